@@ -26,6 +26,31 @@ test.each([20, 29])("huberRegressor converges on 30 rows and %i columns", (cols)
   }
 });
 
+test.each([
+  [3000, {}, 1],
+  [3000, { alpha: 300 }, 1e6],
+  [3000, { alpha: 5, fitIntercept: false }, 50],
+  [400, { alpha: 5 }, 50],
+])("huberRegressor leaves no gradient on %i rows of 70 columns with %o and outliers of %d", (rows, options, far) => {
+  const random = new Random(1);
+  const x = Array.from({ length: rows }, () => Array.from({ length: 70 }, (_, j) => (j ? 1 + random.normal() : 2)));
+  const y = x.map((row, i) => row[1] - 2 * row[2] + random.normal() * (i % 10 ? 1 : far));
+  const weights = y.map((_, i) => 1 + (i % 3));
+  const learner = huberRegressor({ ...options, standardize: false, tol: 1e-9 });
+  const model = learner.fit(x, y, { weights });
+  const { alpha, epsilon, fitIntercept } = learner.options;
+  const clipped = model
+    .predict(x)
+    .map((value, i) => Math.max(-epsilon, Math.min(epsilon, (y[i] - value) / model.scale)));
+  const sum = (term) => clipped.reduce((total, error, i) => total + weights[i] * term(error, i), 0);
+  expect(model.converged).toBe(true);
+  expect(sum((error) => error * error) / sum(() => 1)).toBeCloseTo(1, 6);
+  if (fitIntercept) expect(sum((error) => error)).toBeCloseTo(0, 3);
+  model.coefficients.forEach((slope, j) => {
+    expect(sum((error, i) => error * x[i][j])).toBeCloseTo(alpha * slope, 3);
+  });
+});
+
 test("refinement gives QR's answer on weighted, nearly dependent columns", () => {
   const [rows, cols, random] = [21_000, 70, new Random(1)];
   const data = new Float64Array(rows * cols).map(() => random.normal());

@@ -10,6 +10,11 @@ const LARGEST_SCRATCH_JOB = 32 << 20;
 /** The most that a job may plan for: a memory ends at 2³² bytes, and plans leave out small arrays. */
 export const LARGEST_ARENA = 4e9;
 const SCRATCH = "lernwerk.scratch.1";
+/** Doubles in a page of the operating system. */
+const PAGE_WORDS = 512;
+
+/** Large arenas that no job is using: one for each depth of nesting. */
+const spares: WeakRef<Arena>[] = [];
 
 /**
  * Hands out arrays in a WebAssembly memory. An array's `byteOffset` is its address for a kernel, and a kernel may read
@@ -31,9 +36,8 @@ export class Arena {
     const end = start + Math.ceil((length * type.BYTES_PER_ELEMENT) / ALIGNMENT) * ALIGNMENT;
     if (end + ALIGNMENT > this.buffer.byteLength) this.reserve(end - start);
     const array = new type(this.buffer, start, length);
-    // Shared memory is filled one element at a time, so the widest type is the fastest.
     if (start < this.fresh)
-      this.words.fill(0, (start + unset * type.BYTES_PER_ELEMENT) / 8, Math.min(end, this.fresh) / 8);
+      clear(this.words, (start + unset * type.BYTES_PER_ELEMENT) >>> 3, Math.min(end, this.fresh) / 8);
     this.top = end;
     this.fresh = Math.max(this.fresh, end);
     return array;
@@ -59,6 +63,22 @@ export class Arena {
   }
 }
 
+/**
+ * Shared memory is filled one element at a time, so the widest type is the fastest. In a large arena, an earlier job may
+ * only have reserved a page, which takes no real memory as long as it is only read.
+ */
+function clear(words: Float64Array, from: number, to: number): void {
+  if (to <= LARGEST_SCRATCH_JOB / 8) words.fill(0, from, to);
+  else {
+    for (let at = from; at < to; at++) {
+      if (Object.is(words[at], 0)) continue;
+      const last = Math.min(to - 1, at | (PAGE_WORDS - 1));
+      words.fill(0, at, last + 1);
+      at = last;
+    }
+  }
+}
+
 /** Lends this thread's own memory, for tiles. Arrays are valid until `work` returns. Calls may nest. */
 export function withScratch<Result>(work: (arena: Arena) => Result): Result {
   // Each memory reserves gigabytes of address space, so the copies of this module in embedded scripts share one.
@@ -78,30 +98,18 @@ export function withScratch<Result>(work: (arena: Arena) => Result): Result {
   }
 }
 
-/** Lends memory for a job whose arrays take about `bytes`. Small jobs reuse the scratch memory. */
+/**
+ * Lends memory for a job whose arrays take about `bytes`. Small jobs reuse the scratch memory. The engine collects a
+ * large one only after several more have been made, so it serves again for as long as it is still there.
+ */
 export function withArena<Result>(bytes: number, work: (arena: Arena) => Result): Result {
   if (bytes <= LARGEST_SCRATCH_JOB) return withScratch(work);
-  const arena = new Arena();
-  arena.reserve(bytes);
-  weigh(arena.memory.buffer);
-  return work(arena);
-}
-
-let spare: WeakRef<Arena> | undefined;
-
-/**
- * As `withArena`, for a job that is often repeated and writes to most of its memory. The engine collects a memory only
- * after several more have been made, so the last one serves again while it is still there.
- */
-export function withRecycledArena<Result>(bytes: number, work: (arena: Arena) => Result): Result {
-  if (bytes <= LARGEST_SCRATCH_JOB) return withScratch(work);
-  const arena = spare?.deref() ?? new Arena();
-  // A job that fails, or that runs inside this one, must not find it.
-  spare = undefined;
+  const arena = spares.pop()?.deref() ?? new Arena();
   arena.top = ALIGNMENT;
   arena.reserve(bytes);
   weigh(arena.memory.buffer);
   const result = work(arena);
-  spare = new WeakRef(arena);
+  // Not after a failure, as in `withScratch`.
+  spares.push(new WeakRef(arena));
   return result;
 }

@@ -36,6 +36,21 @@ describe("arena", () => {
     expect(memoryFor(1e8)).not.toBe(memoryFor(1000));
   });
 
+  test("a large arena serves again, zeroed, but never two jobs at once", () => {
+    const [outer, inner] = withArena(5e7, (arena) => {
+      const values = arena.array(Float64Array, 6e6);
+      for (const at of [0, 511, 512, 5e6, 5e6 + 513, 6e6 - 1]) values[at] = at === 5e6 ? -0 : 1;
+      return [arena.memory, withArena(5e7, (nested) => nested.memory)];
+    });
+    expect(inner).not.toBe(outer);
+    withArena(5e7, (arena) => {
+      expect(arena.memory).toBe(outer);
+      expect(arena.array(Int32Array, 12e6).indexOf(1 << 31)).toBe(-1);
+      expect(new Float64Array(arena.memory.buffer).indexOf(1)).toBe(-1);
+      expect(withArena(5e7, (nested) => nested.memory)).toBe(inner);
+    });
+  });
+
   test("addresses above 2 GB work, and a job above 4 GB is refused", () => {
     withArena(3.1e9, (arena) => {
       arena.array(Float64Array, 3e9 / 8);

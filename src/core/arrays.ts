@@ -37,7 +37,7 @@ export function weigh(buffer: ArrayBufferLike): void {
   ballast.set(buffer, new ArrayBuffer(buffer.byteLength));
 }
 
-function isShared(array: ArrayBufferView): boolean {
+export function isShared(array: ArrayBufferView): boolean {
   return typeof SharedArrayBuffer !== "undefined" && array.buffer instanceof SharedArrayBuffer;
 }
 

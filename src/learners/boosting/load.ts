@@ -1,7 +1,7 @@
 import type { Split } from "../../core/splits.ts";
 import { binLike, thresholdsOf } from "../../prepare/bins.ts";
 import type { Bins } from "../../prepare/bins-layout.ts";
-import { readBlock } from "../../prepare/features.ts";
+import { valueReader } from "../../prepare/feature-value.ts";
 import type { TrainingData } from "../base/definition.ts";
 import { boostingKernels } from "./kernels.ts";
 import { sharpen } from "./sharpen.ts";
@@ -15,23 +15,12 @@ export function loadRows(space: Workspace, data: TrainingData, bins: Bins, { tra
   space.isCategory.set(bins.levels.map((levels) => Math.min(levels, 1)));
   place(space, 0, data, bins.codes, test.length > 0 ? train : undefined);
   if (test.length > 0) place(space, space.firstWatched, data, bins.codes, test);
-  const value = new Float64Array(1);
-  for (let colStart = 0; colStart < space.cols; colStart++) {
-    if (!bins.coarse[colStart]) continue;
-    sharpen(space, colStart, thresholds, space.firstWatched + test.length, (row) => {
-      const rowStart = row < space.rows ? train[row] : test[row - space.firstWatched];
-      const block = {
-        rowStart,
-        rowEnd: rowStart + 1,
-        colStart,
-        colEnd: colStart + 1,
-        offset: 0,
-        rowStride: 1,
-        colStride: 0,
-      };
-      readBlock(data.features, block, value);
-      return value[0];
-    });
+  const readValue = valueReader(data.features);
+  for (let col = 0; col < space.cols; col++) {
+    if (!bins.coarse[col]) continue;
+    sharpen(space, col, thresholds, space.firstWatched + test.length, (row) =>
+      readValue(row < space.rows ? train[row] : test[row - space.firstWatched], col),
+    );
   }
   if (validation && space.watched > 0)
     place(space, space.firstWatched, validation, binLike(validation.features, bins, thresholds));

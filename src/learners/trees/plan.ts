@@ -1,4 +1,5 @@
 import { Random } from "../../core/random.ts";
+import type { Features } from "../../prepare/features.ts";
 import type { Rules } from "./rules.ts";
 import type { Common, Workspace } from "./workspace.ts";
 
@@ -7,6 +8,8 @@ export interface Plan {
   readonly memory: WebAssembly.Memory;
   readonly rules: Rules;
   readonly common: Common;
+  /** What windows are filled from, unless one holds the whole data. */
+  readonly features: Features | undefined;
   /** One for each thread, and the number that threads have taken. */
   readonly workspaces: readonly Workspace[];
   readonly workspacesTaken: Int32Array;

@@ -10,6 +10,9 @@ const UNLIMITED = 2 ** 30 - 1;
 /** What a fit may take of a WebAssembly memory. */
 export const MOST_BYTES = 2 ** 32 - 2 ** 26;
 
+/** Beyond this many bytes of exact values, a thread holds only a window's at a time. */
+export const LARGEST_WHOLE_COPY = 32 << 20;
+
 /** The options, as they apply to one data set. */
 export interface Rules {
   /** 0 for regression. */

@@ -1,24 +1,46 @@
 import { expect, it, vi } from "vitest";
+import { matrix } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
-import { decisionTreeRegressor } from "./decision-tree.ts";
+import { decisionTreeClassifier, decisionTreeRegressor } from "./decision-tree.ts";
+import { extraTreesRegressor } from "./extra-trees.ts";
+import { randomForestClassifier } from "./random-forest.ts";
 
-// Room for the bins and a workspace of the data below, but not for its exact values too.
-vi.mock("./rules.ts", async (original) => ({ ...(await original()), MOST_BYTES: 1e6 }));
+const limit = vi.hoisted(() => ({ bytes: 0 }));
+vi.mock("./rules.ts", async (original) => ({
+  ...(await original()),
+  get LARGEST_WHOLE_COPY() {
+    return limit.bytes;
+  },
+}));
 
-it.each(["best", "random"])("cuts at the edges of bins where exact values do not fit: %s", (splitter) => {
-  const random = new Random(1);
-  const cell = (_, j) => (j === 1 && random.below(5) === 0 ? null : j === 2 ? random.below(4) : random.normal());
-  const x = Array.from({ length: 3000 }, () => Array.from({ length: 20 }, cell));
-  const y = x.map(([first, second, third]) => first + (second ?? 2) + third);
-  const model = decisionTreeRegressor({ splitter }).fit(x, y);
-  const predicted = model.predict(x);
-  expect(y.filter((value, row) => Math.abs(predicted[row] - value) > 1e-9)).toEqual([]);
+const random = new Random(1);
+const records = Array.from({ length: 4000 }, () => ({
+  plain: random.normal(),
+  gappy: random.below(5) === 0 ? null : random.normal(),
+  few: random.below(4),
+  fewWithGaps: random.below(9) === 0 ? null : random.below(7),
+  kind: "abcde"[random.below(5)],
+}));
+const numbers = matrix(
+  Float64Array.from({ length: 4 * records.length }, (_, at) => (at % 4 ? random.normal() : records[at / 4].plain)),
+  records.length,
+  4,
+);
+const amounts = records.map(({ plain, gappy, few }) => plain + (gappy ?? 2) + few + random.normal());
+const labels = amounts.map((amount) => Math.abs(Math.round(amount)) % 3);
 
-  // Along one feature, the answer can change only at the edges of its 255 bins.
-  const wiggly = decisionTreeRegressor({ splitter }).fit(
-    x,
-    x.map(([first]) => first),
-  );
-  const alongFirst = wiggly.predict(x.map(([first]) => x[0].with(0, first)));
-  expect(new Set(alongFirst).size).toSatisfy((size) => size > 100 && size <= 255);
+it.each([
+  ["a regression tree", decisionTreeRegressor(), amounts],
+  ["a pruned tree", decisionTreeClassifier({ ccpAlpha: 0.001 }), labels],
+  ["a tree of few leaves", decisionTreeClassifier({ maxLeafNodes: 300 }), labels],
+  ["a forest", randomForestClassifier({ nEstimators: 20 }), labels],
+  ["extra trees", extraTreesRegressor({ nEstimators: 4 }), amounts],
+])("windows of any size give the same bits as a whole copy: %s", (_, learner, y) => {
+  for (const x of [records, numbers]) {
+    const [whole, ...windowed] = [1e9, 30_000, 500].map((bytes) => {
+      limit.bytes = bytes;
+      return Buffer.from(learner.fit(x, y, { threads: x === records ? 2 : 1 }).toBytes());
+    });
+    expect(windowed.map((bytes) => bytes.equals(whole))).toEqual([true, true]);
+  }
 });

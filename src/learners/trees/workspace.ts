@@ -1,6 +1,9 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
-import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
+import { type Bindings, bindKernels } from "../../compute/kernels/bind.ts";
+import type { Kernel } from "../../compute/kernels/load.ts";
 import { BINS } from "../../prepare/bins-layout.ts";
+import { valueReader } from "../../prepare/feature-value.ts";
+import { type ExactLayout, pickExact } from "./exact.ts";
 import wasm from "./kernels.as.ts?wasm";
 import type { Plan } from "./plan.ts";
 import type { Rules } from "./rules.ts";
@@ -11,16 +14,17 @@ const MOST_SORTED = 2048;
 const SLACK = 16;
 
 /** What all threads read, by the names of kernels/settings.as.ts. An array stands for its address. */
-export type Common = Readonly<Record<string, ArrayBufferView | number | boolean>>;
+export type Common = Bindings & ExactLayout;
 
 /** The sizes that a workspace depends on. `setWords` is the most that one split on a category takes. */
 export interface Extent {
   readonly rows: number;
   readonly cols: number;
   readonly setWords: number;
+  readonly exactCols: number;
 }
 
-const mostLeaves = (rows: number, { minLeafRows, maxLeaves, maxDepth }: Rules): number =>
+export const mostLeaves = (rows: number, { minLeafRows, maxLeaves, maxDepth }: Rules): number =>
   Math.min(Math.ceil(rows / minLeafRows), maxLeaves, 2 ** maxDepth);
 
 /** One thread's arrays, which kernels/settings.as.ts describes. */
@@ -64,29 +68,33 @@ export function makeWorkspace(arena: Arena, { rows, cols, setWords }: Extent, ru
   };
 }
 
-export type Workspace = Readonly<ReturnType<typeof makeWorkspace>>;
+/** Room for the rows of a subtree. All threads share a window that holds the whole data, whose columns are `codes`. */
+export function makeWindow(arena: Arena, windowRows: number, { rows, cols, exactCols }: Extent) {
+  return {
+    windowCodes: arena.array(Uint8Array, windowRows < rows ? windowRows * cols : 0),
+    codesByRow: arena.array(Uint8Array, windowRows * cols),
+    exact: arena.array(Float64Array, windowRows * exactCols, windowRows * exactCols),
+  };
+}
 
-/** An upper bound. */
-export const workspaceBytes = ({ rows, cols, setWords }: Extent, rules: Rules): number =>
+export type Workspace = Readonly<ReturnType<typeof makeWorkspace> & ReturnType<typeof makeWindow>>;
+
+/** An upper bound, windows aside. */
+export const workspaceBytes = ({ rows, cols, setWords }: Omit<Extent, "exactCols">, rules: Rules): number =>
   84 * rows + (92 + 8 * setWords) * mostLeaves(rows, rules) + 28 * cols + 2100 * rules.classes + 49_152;
 
-interface Kernels extends Record<"forget" | "tabulateEntropy" | "transposeCodes" | "plant" | "finish", Kernel> {
+interface Kernels extends Record<"prepare" | "plant" | "finish", Kernel> {
   branch(splits: number): number;
 }
 
-export const treeKernels = (memory: WebAssembly.Memory) =>
-  loadKernels<Kernels & Record<string, WebAssembly.Global>>(wasm, memory);
-
-/** Points this thread's kernels at a workspace. It writes no memory: a late helper may find the fit already over. */
-export function attachKernels({ memory, rules, common }: Plan, space: Workspace): Kernels {
-  const kernels = treeKernels(memory);
-  const { seed, draws, ...settings } = rules;
-  for (const group of [settings, common, space] as Common[]) {
-    for (const name in group) {
-      const value = group[name];
-      kernels[name].value = typeof value === "object" ? value.byteOffset : +value;
-    }
-  }
-  kernels.forget();
-  return kernels;
+/** Makes this thread's kernels for a workspace. It writes no memory: a late helper may find the fit already over. */
+export function attachKernels({ memory, rules, common, features }: Plan, space: Workspace): Kernels {
+  return bindKernels(wasm, memory, {
+    ...rules,
+    ...common,
+    ...space,
+    readWindow: (start, count) =>
+      features && pickExact(features, common, space.rows.subarray(start, start + count), space.exact),
+    readValue: features ? valueReader(features) : () => {},
+  });
 }

@@ -6,8 +6,8 @@ function computeTerm(weight: f64): f64 {
   return weight > 1e-300 ? weight * f64x2.extract_lane(logFromOne<f64>(f64x2.splat(weight)), 0) * Math.LOG2E : 0;
 }
 
-export function tabulateEntropy(table: usize, last: usize): void {
-  for (let n: usize = 0; n <= last; n++) store<f64>(table + (n << 3), computeTerm(f64(n)));
+export function tabulateEntropy(): void {
+  for (let n: usize = 0; n <= rowCount; n++) store<f64>(entropyTerms + (n << 3), computeTerm(f64(n)));
 }
 
 /** w · log₂ w. Weights are mostly counts, which are looked up. */

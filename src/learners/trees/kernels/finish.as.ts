@@ -11,7 +11,6 @@ import {
   lengths,
   nodes,
   pairs,
-  rows,
   targetUnit,
   totals,
   values,
@@ -73,7 +72,6 @@ function prune(cost: f64): void {
 }
 
 function mirror(start: usize, count: usize): void {
-  memory.copy(rows + (across(start) << 2), rows + (start << 2), count << 2);
   memory.copy(pairs + (across(start) << 4), pairs + (start << 4), count << 4);
 }
 

@@ -2,7 +2,8 @@
 // known. So a node's keys are gathered in a pass of their own, and the passes that scatter read several at a time.
 import { bestKeys } from "./best.as";
 import { first, size } from "./node.as";
-import { codes, codesByRow, colCount, gaps, otherKeys, picked, rowCount, rows, someKeys } from "./settings.as";
+import { codesByRow, colCount, gaps, otherKeys, picked, rows, someKeys } from "./settings.as";
+import { columnLength, columns, inWindow } from "./window.as";
 
 /** As in bins-layout.ts. */
 export const GAP_BIN: u32 = 255;
@@ -26,10 +27,10 @@ export function freshKeys(): usize {
   return slots;
 }
 
-/** Makes a feature's codes the keys in hand. It runs up to three rows past the node, which are rows of the data too. */
+/** Makes a feature's codes the keys in hand. It runs up to three rows past the node, which may lie outside the window. */
 export function gatherKeys(feature: usize): void {
-  const isSmall = size <= SMALL_NODE;
-  const keys = isSmall ? codesByRow + feature : codes + feature * rowCount;
+  const isSmall = size <= SMALL_NODE && inWindow;
+  const keys = isSmall ? codesByRow + feature : columns + feature * columnLength;
   const stride = isSmall ? colCount : 1;
   let slot = inline.always(freshKeys());
   for (let row = rows + (first << 2), stop = slot + size; slot < stop; slot += 4, row += 16) {

@@ -2,19 +2,49 @@
 import { applyBest } from "./apply.as";
 import { gain, setTreeWeight } from "./best.as";
 import { append, DEPTH, draftOf, GAIN, LEFT_ROWS, NODES, SIZE, START, setLink } from "./draft.as";
+import { tabulateEntropy } from "./entropy.as";
 import { startDraws } from "./feature-draw.as";
 import { across, focus, half, impurity, loadRows, weight } from "./node.as";
 import { search } from "./search.as";
-import { lengths, maxDepth, maxLeaves, minGain, minRowsToSplit, polish, waiting } from "./settings.as";
+import {
+  codes,
+  codesByRow,
+  colCount,
+  entropy,
+  lengths,
+  maxDepth,
+  maxLeaves,
+  minGain,
+  minRowsToSplit,
+  polish,
+  rowCount,
+  waiting,
+  windowRows,
+} from "./settings.as";
+import { transposeCodes } from "./transpose.as";
+import { enterWindow, inWindow, leaveWindow } from "./window.as";
+
+/** A subtree with fewer levels to go does not repay the copying of its rows. */
+const FEWEST_LEVELS: u32 = 4;
 
 export let treeWeight: f64 = 0;
 /** `waiting` lists the nodes that have a split and no children yet. The last is next. */
 let waitingEnd: usize = 0;
+/** The nodes that wait before this place lie outside the open window. */
+let windowStart: usize = 0;
 let leaves: u32 = 0;
+
+/** Fills the tables that all threads share. */
+export function prepare(): void {
+  if (windowRows === rowCount) transposeCodes(codes, codesByRow, rowCount, colCount);
+  if (entropy) tabulateEntropy();
+}
 
 /** Starts a tree on the drawn rows. */
 export function plant(seed: u32): void {
   v128.store(lengths, i32x4.splat(0));
+  leaveWindow();
+  windowStart = 0;
   loadRows();
   focus(0, half);
   treeWeight = weight;
@@ -34,9 +64,16 @@ export function branch(count: u32): bool {
     const start = across(load<usize>(draft, START));
     const leftRows = load<usize>(draft, LEFT_ROWS);
     const depth = load<u32>(draft, DEPTH) + 1;
+    const size = load<usize>(draft, SIZE);
+    if (waitingEnd < windowStart) leaveWindow();
+    // Only growth by depth finishes a subtree before it turns to another.
+    if (!inWindow && size <= windowRows && maxLeaves >= half && depth + FEWEST_LEVELS <= maxDepth) {
+      enterWindow(start, size);
+      windowStart = waitingEnd;
+    }
     const left = append(NODES, 2);
     setLink(node, left - node);
-    consider(left + 1, start + leftRows, load<usize>(draft, SIZE) - leftRows, depth);
+    consider(left + 1, start + leftRows, size - leftRows, depth);
     consider(left, start, leftRows, depth);
   }
   return count === 0;

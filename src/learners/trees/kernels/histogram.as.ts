@@ -7,11 +7,6 @@ import { counts, marks, minLeafRows, order, sums, totals } from "./settings.as";
 export let used: usize = 0;
 let usedWidth: usize = 2;
 
-/** Call it when the histogram's memory is new. */
-export function forget(): void {
-  used = 0;
-}
-
 /** Sums the node's rows by the keys in hand, and lists the slots in use in ascending order. */
 export function fill(): void {
   const scattered = width > 2;

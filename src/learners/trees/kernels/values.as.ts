@@ -13,6 +13,12 @@ import {
   rows,
   rowValues,
 } from "./settings.as";
+import { inWindow, readValue } from "./window.as";
+
+// Where values come from.
+const EXACT = 0;
+const EDGES = 1;
+const DATA = 2;
 
 /** The range of the gathered values, gaps aside; or after `measureSlots`, that of two slots. */
 export let low: f64 = 0;
@@ -35,7 +41,8 @@ function columnOf(feature: usize): usize {
 
 /** Of a coarse feature, in the node's row at `place`. */
 export function valueAt(feature: usize, place: usize): f64 {
-  return load<f64>(inline.always(columnOf(feature)) + ((load<usize>(rows + ((first + place) << 2)) * exactCols) << 3));
+  const row = load<usize>(rows + ((first + place) << 2));
+  return inWindow ? load<f64>(inline.always(columnOf(feature)) + ((row * exactCols) << 3)) : readValue(row, feature);
 }
 
 function leastLane(pair: v128): f64 {
@@ -48,25 +55,30 @@ export function greatestLane(pair: v128): f64 {
 
 /** Fills `rowValues`. An odd number of rows gets the last one twice. */
 export function gatherValues(feature: usize): void {
-  if (inline.always(isCoarse(feature))) inline.always(gatherFrom(feature, true));
-  else inline.always(gatherFrom(feature, false));
+  if (!inWindow) gatherFrom(feature, DATA);
+  else if (inline.always(isCoarse(feature))) inline.always(gatherFrom(feature, EXACT));
+  else inline.always(gatherFrom(feature, EDGES));
 }
 
-function gatherFrom(feature: usize, fromExact: bool): void {
-  const column = fromExact ? inline.always(columnOf(feature)) : codesByRow + feature;
-  const stride = fromExact ? exactCols << 3 : colCount;
+function gatherFrom(feature: usize, source: i32): void {
+  const column = source === EXACT ? inline.always(columnOf(feature)) : codesByRow + feature;
+  const stride = source === EXACT ? exactCols << 3 : colCount;
   const own = edges + (feature << 11);
   const last = rows + ((first + size - 1) << 2);
   let least = f64x2.splat(Infinity);
   let most = f64x2.splat(-Infinity);
   for (let row = rows + (first << 2), to = rowValues; row <= last; row += 8, to += 16) {
+    const next = row + (usize(row < last) << 2);
     let a = column + load<usize>(row) * stride;
-    let b = column + load<usize>(row + (usize(row < last) << 2)) * stride;
-    if (!fromExact) {
+    let b = column + load<usize>(next) * stride;
+    if (source === EDGES) {
       a = own + (usize(load<u8>(a)) << 3);
       b = own + (usize(load<u8>(b)) << 3);
     }
-    const two = v128.load64_lane(b, v128.load64_zero(a), 1);
+    const two =
+      source === DATA
+        ? f64x2(readValue(load<usize>(row), feature), readValue(load<usize>(next), feature))
+        : v128.load64_lane(b, v128.load64_zero(a), 1);
     v128.store(to, two);
     least = f64x2.pmin(least, two);
     most = f64x2.pmax(most, two);

@@ -1,6 +1,7 @@
 import { withScratch } from "../compute/kernels/arena.ts";
 import { columnMoments } from "../compute/kernels/moments.ts";
 import { matrixRows, type RowSource } from "../compute/linalg/row-stream.ts";
+import { largestMagnitude } from "../compute/linalg/vectors.ts";
 import { gather, joined } from "../core/arrays.ts";
 import type { Matrix } from "../core/matrix.ts";
 import type { Scalings } from "../core/predictor.ts";
@@ -43,15 +44,18 @@ const TILE_VALUES = 16_384;
 export const columnStats = (values: Matrix, weights?: Float64Array): Stats =>
   streamedStats(matrixRows(values), weights);
 
-/** One pass. Sums are taken around each column's first value, so a large offset costs no digits. */
+/** One pass, from the heaviest row round. Sums are taken around its values, so neither offsets nor weights cost digits. */
 export function streamedStats({ rows, cols, read }: RowSource, weights?: Float64Array): Stats {
   return withScratch((arena) => {
     const tileRows = Math.min(rows, Math.max(16, Math.floor(TILE_VALUES / cols)));
     const tile = arena.array(Float64Array, tileRows * cols);
     const tileWeights = arena.array(Float64Array, tileRows).fill(1);
     const moments = columnMoments(arena, cols);
-    for (let start = 0; start < rows; start += tileRows) {
-      const end = Math.min(start + tileRows, rows);
+    const first = weights ? weights.indexOf(largestMagnitude(weights)) : 0;
+    for (let done = 0, end = first; done < rows; ) {
+      const start = end % rows;
+      end = Math.min(start + tileRows, start < first ? first : rows);
+      done += end - start;
       read(start, end, tile);
       if (weights) tileWeights.set(weights.subarray(start, end));
       moments.add(tile, tileWeights, end - start);

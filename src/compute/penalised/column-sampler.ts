@@ -12,12 +12,14 @@ import { sparseRidge } from "./sparse-ridge.ts";
 
 /** Up to here, a matrix of all pairs of sparse rows costs less than iterating does. */
 const MOST_DIRECT_ROWS = 400;
+/** Beyond this span, that matrix keeps fewer digits of the small columns than iterating does. */
+const MOST_DIRECT_SPAN = 3e4;
 /** With fewer multiplications, or rows, a direct solution takes no longer than a rough one and its correction. */
 const LEAST_ROUGH_WORK = 2e7;
 const FEWEST_ROUGH_ROWS = 64;
 
 /** For more columns than rows, or sparse ones. Folds share the columns and differ in their weights. `y` is already scaled. */
-export function columnSampler(columns: Columns, y: Float64Array, intercept: boolean): Sampler {
+export function columnSampler(columns: Columns, y: Float64Array, intercept: boolean, span: number): Sampler {
   const { rows, cols, sparse: x } = columns;
   const products = once(() => columns.rowProducts());
   const mayBeRough = rows >= FEWEST_ROUGH_ROWS && rows * rows * cols >= LEAST_ROUGH_WORK;
@@ -48,6 +50,7 @@ export function columnSampler(columns: Columns, y: Float64Array, intercept: bool
     let means: Float64Array | undefined;
     let squares: Float64Array | undefined;
     const self: Sample = {
+      span,
       get means() {
         means ??= joined([intercept ? columns.dots(shares) : new Float64Array(cols), Float64Array.of(targetMean)]);
         return means;
@@ -63,7 +66,7 @@ export function columnSampler(columns: Columns, y: Float64Array, intercept: bool
       ridge: () => dualSystem(columns, ownProducts(), view),
       quickRidge: (lambda) => quickRidge(view, lambda),
       ...(x &&
-        rows > MOST_DIRECT_ROWS && {
+        (rows > MOST_DIRECT_ROWS || span > MOST_DIRECT_SPAN) && {
           iterativeRidge(options, start) {
             const { slopes, residuals, offset, solve } = sparseRidge(
               { x, y, shares, squares: self.squares, intercept },

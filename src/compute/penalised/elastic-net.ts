@@ -10,7 +10,7 @@ export interface PenalisedFit {
 
 const PATH_LENGTH = 100;
 const RIDGE_PATH_LENGTH = 60;
-/** The last L1 penalty, as a share of the one that keeps every slope at 0. */
+/** The last L1 penalty, as a share of the one that keeps every slope at 0, for columns in like units. */
 const PATH_DEPTH = 1e-3;
 /** The costly end of a path is skipped once the error has stayed this far above its least for this many steps. */
 const CLEARLY_WORSE = 1.01;
@@ -20,11 +20,12 @@ const RIDGE_PATIENCE = 2;
 const APPROACH = 0.7;
 const APPROACH_TOL = 3e-3;
 
-const isDirect = (sample: Sample, { l1Ratio, positive }: DescentOptions): boolean =>
-  l1Ratio === 0 && !positive && !sample.iterativeRidge;
+export const isPlainRidge = ({ l1Ratio, positive }: DescentOptions): boolean => l1Ratio === 0 && !positive;
+
+const isDirect = (sample: Sample, options: DescentOptions): boolean => isPlainRidge(options) && !sample.iterativeRidge;
 
 const iterativeRidge = (sample: Sample, options: DescentOptions): PathSolver | undefined =>
-  options.l1Ratio === 0 && !options.positive ? sample.iterativeRidge?.(options) : undefined;
+  isPlainRidge(options) ? sample.iterativeRidge?.(options) : undefined;
 
 export function fitElasticNet(sample: Sample, lambda: number, options: DescentOptions): PenalisedFit {
   if (isDirect(sample, options))
@@ -33,7 +34,7 @@ export function fitElasticNet(sample: Sample, lambda: number, options: DescentOp
   if (ridge) return { slopes: ridge.slopes, lambda, converged: ridge.solve(lambda) };
   const descent = new CoordinateDescent(sample, options);
   const { l1Ratio } = options;
-  const last = Math.max(lambda * l1Ratio, PATH_DEPTH * descent.steepest);
+  const last = Math.max(lambda * l1Ratio, (PATH_DEPTH * descent.steepest) / sample.span);
   for (let l1 = APPROACH * descent.steepest; l1Ratio > 0 && l1 > last; l1 *= APPROACH)
     descent.solve(l1 / l1Ratio, APPROACH_TOL);
   return { slopes: descent.slopes, lambda, converged: descent.solve(lambda) };
@@ -53,7 +54,7 @@ export function choosePenalty(
   const lambdas = options.l1Ratio === 0 ? ridgePath(whole) : lassoPath(whole, options);
   let errorsAt: (step: number) => number[];
   if (isDirect(whole, options)) {
-    const paths = parts.map((part) => ridgeErrors(part.ridge(), lambdas));
+    const paths = parts.map((part) => ridgeErrors(part, lambdas));
     errorsAt = (step) => paths.map((path) => path[step]);
   } else {
     const descents = parts.map((part) => iterativeRidge(part, options) ?? new CoordinateDescent(part, options));
@@ -63,13 +64,16 @@ export function choosePenalty(
         return descent.heldOutError();
       });
   }
-  const patience = options.l1Ratio > 0 ? PATIENCE : whole.iterativeRidge ? RIDGE_PATIENCE : Infinity;
+  const patience =
+    options.l1Ratio > 0 ? PATIENCE : whole.iterativeRidge && whole.span === 1 ? RIDGE_PATIENCE : Infinity;
   const errors: number[] = [];
   let least = Infinity;
   for (let step = 0, worse = 0; step < lambdas.length && worse < patience; step++) {
     errors.push(errorsAt(step).reduce((sum, value) => sum + value, 0));
     least = Math.min(least, errors[step]);
-    worse = errors[step] > CLEARLY_WORSE * least && least < errors[0] ? worse + 1 : 0;
+    // Small columns come in long after the large ones have had their best.
+    const isLate = lambdas[step] * whole.span < lambdas[0];
+    worse = isLate && errors[step] > CLEARLY_WORSE * least && least < errors[0] ? worse + 1 : 0;
     progress((step + 1) / (lambdas.length + 1));
   }
   return lambdas[errors.findIndex((error) => !(error > least + Math.abs(least) / distinctRows))];
@@ -82,16 +86,19 @@ const geometric = (first: number, last: number, length: number): Float64Array =>
 function lassoPath(whole: Sample, options: DescentOptions): Float64Array {
   const steepest = new CoordinateDescent(whole, options).steepest || 1;
   const { l1Ratio } = options;
-  return geometric(steepest / Math.max(l1Ratio, 1e-6), (PATH_DEPTH * steepest) / Math.max(l1Ratio, 0.5), PATH_LENGTH);
+  const depth = PATH_DEPTH / whole.span;
+  const length = Math.round((PATH_LENGTH * Math.log(depth)) / Math.log(PATH_DEPTH));
+  return geometric(steepest / Math.max(l1Ratio, 1e-6), (depth * steepest) / Math.max(l1Ratio, 0.5), length);
 }
 
 /** From far above the largest eigenvalue to far below the least variance. */
-function ridgePath({ squares }: Sample): Float64Array {
+function ridgePath({ squares, span }: Sample): Float64Array {
   let [trace, least] = [0, Infinity];
   for (let j = 0; j < squares.length - 1; j++) {
     trace += squares[j];
     if (squares[j] > 0 && squares[j] < least) least = squares[j];
   }
   if (trace === 0) [trace, least] = [1, 1];
-  return geometric(100 * trace, Math.max(1e-6 * least, 1e-13 * trace), RIDGE_PATH_LENGTH);
+  const last = Math.max(1e-6 * least, (1e-13 * trace) / span ** 2);
+  return geometric(100 * trace, last, RIDGE_PATH_LENGTH + Math.round(3 * Math.log10(span)));
 }

@@ -9,7 +9,7 @@ import { type Side, writeForm } from "./form.ts";
 import { centredSquare, type HeldOut, type Sample, type Sampler } from "./sample.ts";
 
 /** For more rows than columns: one pass gives each fold's Gram matrix of [1, X, y], and the rest needs no rows. */
-export function gramSampler(problem: Problem, arena: Arena, threads: number): Sampler {
+export function gramSampler(problem: Problem, span: number, arena: Arena, threads: number): Sampler {
   const { source, y, intercept = false } = problem;
   const { rows, cols } = source;
   const gramOf = (picked: Int32Array, weights: Float64Array | undefined): Matrix => {
@@ -27,8 +27,9 @@ export function gramSampler(problem: Problem, arena: Arena, threads: number): Sa
     const fold = { source: { rows: picked.length, cols, read }, y: pick(y), weights: weights && pick(weights) };
     return gramMatrix({ ...problem, ...fold, intercept: true }, threads);
   };
+  const setting = { intercept, span, arena };
   return {
-    weighted: (weights) => sample(gramMatrix({ ...problem, weights, intercept: true }, threads), intercept, arena),
+    weighted: (weights) => sample(gramMatrix({ ...problem, weights, intercept: true }, threads), setting),
     split(weights, folds) {
       const grams = Array.from({ length: folds.count }, (_, k) =>
         gramOf(
@@ -38,7 +39,7 @@ export function gramSampler(problem: Problem, arena: Arena, threads: number): Sa
       );
       // Subtracting a fold from the total would leave noise where the other folds have only zeros.
       const without = (heldOut?: Matrix): Sample =>
-        sample(sumOf(grams.filter((gram) => gram !== heldOut)), intercept, arena, heldOut);
+        sample(sumOf(grams.filter((gram) => gram !== heldOut)), setting, heldOut);
       return { whole: without(), parts: grams.map((gram) => without(gram)) };
     },
   };
@@ -56,7 +57,11 @@ function sumOf(grams: readonly Matrix[]): Matrix {
   });
 }
 
-function sample(products: Matrix, intercept: boolean, arena: Arena, heldOut?: Matrix): Sample {
+function sample(
+  products: Matrix,
+  { intercept, span, arena }: { intercept: boolean; span: number; arena: Arena },
+  heldOut?: Matrix,
+): Sample {
   const { data, cols: width } = products;
   const cols = width - 2;
   const [total] = data;
@@ -92,6 +97,7 @@ function sample(products: Matrix, intercept: boolean, arena: Arena, heldOut?: Ma
   };
 
   return {
+    span,
     squares,
     means,
     coordinates() {

@@ -10,7 +10,7 @@ import { Lanczos, type Multiply } from "../linalg/lanczos.ts";
 import { Workspace } from "../linalg/workspace.ts";
 import { writeForm } from "./form.ts";
 import { penalisedKernels } from "./kernels.ts";
-import type { RidgeSystem, Sample } from "./sample.ts";
+import { isGraded, type Sample } from "./sample.ts";
 
 /** A penalty below the matrix's rounding cannot settle dependent columns, so it is raised to these shares of the diagonal. */
 const LEAST_PENALTIES = [1e-14, 1e-12, 1e-10];
@@ -20,22 +20,38 @@ const PATH_TOLERANCE = 1e-7;
 /** The slopes that minimise half the mean squared error + ½ λ Σ w². */
 export function ridgeSlopes(sample: Pick<Sample, "ridge">, lambda: number): Float64Array {
   const { form, rhs, slopes } = sample.ridge();
+  return slopes(
+    withArena(
+      12 * rhs.length ** 2,
+      (arena) => solveEach(writeForm(form, arena), rhs, Float64Array.of(lambda), arena).data,
+    ),
+  );
+}
+
+/** Solves (matrix + λ·I)·x = rhs for each penalty, as rows. Cholesky's method does not mind the units of the unknowns. */
+function solveEach({ address, stride }: Tile, rhs: Float64Array, lambdas: Float64Array, arena: Arena): Matrix {
   const size = rhs.length;
-  const x = withArena(12 * size * size, (arena) => {
-    const { cholesky, solveTransposed, solveUpper } = triangleKernels(arena.memory);
-    const { address, stride } = writeForm(form, arena);
-    const r = arena.array(Float64Array, (size * (size + 1)) / 2).byteOffset;
-    const solution = arena.copy(rhs);
-    for (const least of LEAST_PENALTIES) {
-      penalisedKernels(arena.memory).packShifted(r, address, size, stride, lambda, least);
-      if (!cholesky(r, size)) continue;
-      solveTransposed(r, size, solution.byteOffset);
-      solveUpper(r, size, solution.byteOffset);
-      return solution.slice();
-    }
-    throw new LernwerkError("FIT_FAILED", "The features' squares are out of range. Rescale them, or set standardize.");
-  });
-  return slopes(x);
+  const { cholesky, solveTransposed, solveUpper } = triangleKernels(arena.memory);
+  const { packShifted } = penalisedKernels(arena.memory);
+  const r = arena.array(Float64Array, (size * (size + 1)) / 2).byteOffset;
+  const solution = arena.array(Float64Array, size);
+  const data = new Float64Array(lambdas.length * size);
+  for (let k = 0; k < lambdas.length; k++) {
+    const isDefinite = LEAST_PENALTIES.some((least) => {
+      packShifted(r, address, size, stride, lambdas[k], least);
+      return cholesky(r, size);
+    });
+    if (!isDefinite)
+      throw new LernwerkError(
+        "FIT_FAILED",
+        "The features' squares are out of range. Rescale them, or set standardize.",
+      );
+    solution.set(rhs);
+    solveTransposed(r, size, solution.byteOffset);
+    solveUpper(r, size, solution.byteOffset);
+    data.set(solution, k * size);
+  }
+  return { data, rows: lambdas.length, cols: size };
 }
 
 /** Multiplies by a square matrix whose padding is finite. */
@@ -76,15 +92,21 @@ export function solveShifted(
 }
 
 /** The held-out error for each of the falling penalties. */
-export function ridgeErrors({ form, rhs, heldOut }: RidgeSystem, lambdas: Float64Array): Float64Array {
+export function ridgeErrors(sample: Sample, lambdas: Float64Array): Float64Array {
+  const { form, rhs, heldOut } = sample.ridge();
   const size = rhs.length;
   if (!heldOut) return new Float64Array(lambdas.length);
   return withArena(16 * size * size, (arena) => {
     const { dot } = basisKernels(arena.memory);
     const space = new Workspace(arena, 8, 1);
-    const multiply = multiplier(writeForm(form, arena), arena);
+    const matrix = writeForm(form, arena);
     const limits = { tolerance: PATH_TOLERANCE, mostSteps: size };
-    const solutions = space.put(solveShifted(multiply, rhs, lambdas, limits, arena).solutions);
+    // A Krylov space mixes the unknowns, and so loses the small columns beside large ones.
+    const solutions = space.put(
+      isGraded(sample)
+        ? solveEach(matrix, rhs, lambdas, arena)
+        : solveShifted(multiplier(matrix, arena), rhs, lambdas, limits, arena).solutions,
+    );
     const products = space.dots(solutions, writeForm(heldOut.form, arena));
     const sums = heldOut.isSquared ? solutions : products;
     const target = arena.copy(heldOut.target).byteOffset;

@@ -57,6 +57,8 @@ export interface PathSolver {
 
 /** Weighted training rows, and perhaps others that are held out. Columns count as centred if there is an intercept. */
 export interface Sample {
+  /** How many times larger some columns are than others, or 1 if they are in like units. */
+  readonly span: number;
   /** Each column's weighted mean square, and then the target's. */
   readonly squares: Float64Array;
   /** What centring takes from each column, and then from the target. */
@@ -84,6 +86,11 @@ export interface Sampler {
   /** All rows, and for each fold the rest with that fold held out. */
   split(weights: Float64Array | undefined, folds: Folds): { whole: Sample; parts: Sample[] };
 }
+
+/** Beyond this span, sums over the columns lose too many digits of the small ones. */
+const MIXABLE_SPAN = 300;
+
+export const isGraded = ({ span }: Pick<Sample, "span">): boolean => span > MIXABLE_SPAN;
 
 /** A column that centring leaves less than this share of is constant among the training rows. */
 const CONSTANT_SHARE = 1e-12;

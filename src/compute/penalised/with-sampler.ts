@@ -9,26 +9,31 @@ import { gramSampler } from "./gram-sampler.ts";
 import type { Sampler } from "./sample.ts";
 import { sparseColumns } from "./sparse-columns.ts";
 
-type MaybeSparse = Problem & { readonly sparse?: SparseRows | undefined };
+interface PenalisedProblem extends Problem {
+  readonly sparse?: SparseRows | undefined;
+  /** That of its samples. */
+  readonly span?: number;
+}
 
 /** Otherwise its ridge system has an unknown per row. */
-export const hasUnknownPerColumn = ({ source, sparse }: MaybeSparse): boolean => !sparse && source.cols <= source.rows;
+export const hasUnknownPerColumn = ({ source, sparse }: PenalisedProblem): boolean =>
+  !sparse && source.cols <= source.rows;
 
 /** Picks the form whose square matrices are the smaller. `samples` is how many will be in use at once. */
 export function withSampler<Result>(
-  problem: MaybeSparse,
+  problem: PenalisedProblem,
   samples: number,
   threads: number,
   use: (sampler: Sampler) => Result,
 ): Result {
-  const { source, sparse, scalings, intercept = false } = problem;
+  const { source, sparse, scalings, intercept = false, span = 1 } = problem;
   const { rows, cols } = source;
   if (hasUnknownPerColumn(problem))
-    return withArena(8 * samples * cols * cols, (arena) => use(gramSampler(problem, arena, threads)));
+    return withArena(8 * samples * cols * cols, (arena) => use(gramSampler(problem, span, arena, threads)));
   const { center, factor } = targetScaling(scalings);
   const y = problem.y.map((value) => (value - center) * factor);
   const x = sparse && scalings && sparseDesign(source, sparse, scalings);
   return withArena(x ? 12 * x.values.length + 48 * samples * (rows + x.cols) : 8 * rows * cols, (arena) =>
-    use(columnSampler(x ? sparseColumns(x, arena) : denseColumns(problem, arena, threads), y, intercept)),
+    use(columnSampler(x ? sparseColumns(x, arena) : denseColumns(problem, arena, threads), y, intercept, span)),
   );
 }

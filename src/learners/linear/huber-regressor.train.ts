@@ -3,12 +3,20 @@ import { bindKernels } from "../../compute/kernels/bind.ts";
 import { hasUnknownPerColumn, withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { Part } from "../../core/part.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
+import { inAnyUnits } from "./any-units.ts";
 import { writeFitted } from "./fitted.ts";
 import wasm from "./huber.as.ts?wasm";
 import { interiorHuber } from "./huber-interior.ts";
 import type { HuberOptions } from "./huber-regressor.ts";
 import { clippedStep, reweightedStep } from "./huber-steps.ts";
-import { linearData, penalisedProblem, standardised, totalWeight, unscaledScores } from "./linear-data.ts";
+import {
+  linearData,
+  penalisedProblem,
+  type ScaledProblem,
+  standardised,
+  totalWeight,
+  unscaledScores,
+} from "./linear-data.ts";
 import { huberPart } from "./penalised-kind.ts";
 
 /** See huber.as.ts. */
@@ -37,12 +45,15 @@ const SLOWEST_CLIPPING = 0.7;
  * between a ridge fit, of reweighted rows or of clipped residuals, and the best σ; neither can raise the objective.
  */
 export function train(data: TrainingData, options: HuberOptions, run: TrainingRun): Part {
+  const linear = linearData(data);
+  const problem = penalisedProblem(linear, options.fitIntercept, standardised(data.features, options.standardize));
+  const fit = (given: ScaledProblem) => huberFit(data, given, options, run);
+  const { scores, ...state } = options.standardize ? fit(problem) : inAnyUnits(problem, linear.stats, true, fit);
+  return huberPart(scores, state);
+}
+
+function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOptions, run: TrainingRun) {
   const { epsilon, tol, maxIter } = options;
-  const problem = penalisedProblem(
-    linearData(data),
-    options.fitIntercept,
-    standardised(data.features, options.standardize),
-  );
   const { scalings } = problem;
   const cols = scalings.center.length - 1;
   const total = totalWeight(data);
@@ -65,13 +76,13 @@ export function train(data: TrainingData, options: HuberOptions, run: TrainingRu
             : reweightedStep(sample, lambda, fit);
         fit = fit.map((value, j) => value + stride * step[j]);
         const scores = unscaledScores(scalings, fit.subarray(1), fit[0]);
-        if (spread === 0) return huberPart(scores, { scale, converged: true });
+        if (spread === 0) return { scores, scale, converged: true };
         writeFitted(fitted, problem, scores);
         const moved = spread * Math.sqrt(kernels.updateResiduals(scores.offsets[0], spread) / total);
         const last = scale;
         scale = kernels.bestScale(Math.max(noise, FASTEST_SHRINKING * last));
         const converged = Math.max(moved, Math.abs(scale - last)) <= tol * scale + noise;
-        if (converged || iteration === maxIter) return huberPart(scores, { scale, converged });
+        if (converged || iteration === maxIter) return { scores, scale, converged };
         // The interior-point method needs exact solves, which sparse data does not get.
         if (reweightings === MOST_REWEIGHTINGS && !sample.iterativeRidge) return iteration;
         const weight = kernels.reweigh(epsilon * scale);
@@ -88,9 +99,7 @@ export function train(data: TrainingData, options: HuberOptions, run: TrainingRu
       }
     }),
   );
-  if (typeof fitOrSpent !== "number") return fitOrSpent;
-  const { scores, ...state } = interiorHuber(problem, options, run, fitOrSpent);
-  return huberPart(scores, state);
+  return typeof fitOrSpent === "number" ? interiorHuber(problem, options, run, fitOrSpent) : fitOrSpent;
 }
 
 function withRows<Result>(

@@ -21,7 +21,9 @@ export interface LinearData {
   readonly stats: Stats;
 }
 
-export type ScaledProblem = Problem & Pick<LinearData, "sparse"> & { readonly scalings: Scalings };
+export type ScaledProblem = Problem &
+  Pick<LinearData, "sparse"> &
+  Partial<Pick<Sample, "span">> & { readonly scalings: Scalings };
 
 export function linearData({ features, y, weights }: TrainingData): LinearData {
   const target = columnStats({ data: y, rows: y.length, cols: 1 }, weights);

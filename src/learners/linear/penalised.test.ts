@@ -56,7 +56,7 @@ describe.each(["narrow", "wide"])("held-out errors on the %s table", (table) => 
     withSampler({ source, y, intercept }, 3, 1, (sampler) => {
       const part = sampler.split(weights, folds).parts[1];
       const lambdas = Float64Array.of(5, 1, 0.5);
-      const errors = ridgeErrors(part.ridge(), lambdas);
+      const errors = ridgeErrors(part, lambdas);
       const descent = new CoordinateDescent(part, { l1Ratio: 1, positive: false, tol: 1e-10, maxIter: 1e4 });
       lambdas.forEach((lambda, k) => {
         descent.solve(lambda);

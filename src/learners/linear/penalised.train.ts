@@ -1,10 +1,11 @@
 import type { DescentOptions } from "../../compute/penalised/coordinate-descent.ts";
-import { choosePenalty, fitElasticNet } from "../../compute/penalised/elastic-net.ts";
+import { choosePenalty, fitElasticNet, isPlainRidge } from "../../compute/penalised/elastic-net.ts";
 import type { Folds, Sample } from "../../compute/penalised/sample.ts";
 import { withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { Options } from "../../core/options.ts";
 import type { Part } from "../../core/part.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
+import { inAnyUnits } from "./any-units.ts";
 import {
   linearData,
   offsetOf,
@@ -37,7 +38,11 @@ export function trainPenalised(
   if (alpha === 0) return penalisedPart(leastSquaresScores(linear, options, run), { alpha, converged: true });
   const problem = penalisedProblem(linear, options.fitIntercept, standardised(data.features, options.standardize));
   const penalty = alpha === null ? rowFolds(data, options.cv, options.seed) : alpha / alphaPerLambda;
-  const { scores, lambda, converged } = penalisedScores(problem, penalty, { ...options, l1Ratio }, run);
+  const descent = { ...options, l1Ratio };
+  const fit = (given: ScaledProblem) => penalisedScores(given, penalty, descent, run);
+  const { scores, lambda, converged } = options.standardize
+    ? fit(problem)
+    : inAnyUnits(problem, linear.stats, isPlainRidge(descent), fit);
   return penalisedPart(scores, { alpha: alpha ?? lambda * alphaPerLambda, converged });
 }
 

@@ -180,3 +180,39 @@ test("many long components give each row its own bits, and can be undone", () =>
   expect(model.predictOne(x.data.subarray(-cols))).toEqual(all.data.slice(-rows));
   expect(model.inverseTransform(all).data.every((value, at) => Math.abs(value - x.data[at]) < 1e-9)).toBe(true);
 });
+
+const ones = () => 1;
+const fewLarge = (j) => [1, 1e12, 1, 3e11, 1e7][j] ?? 1;
+
+test.each([
+  ["a few large columns", 12, 40, "auto", fewLarge, ones],
+  ["a few large columns", 12, 40, "randomized", fewLarge, ones],
+  ["a few large columns", 40, 12, "randomized", fewLarge, ones],
+  ["weights from 10⁻⁹ to 10⁹", 12, 40, "auto", ones, (i) => 10 ** (((7 * i) % 19) - 9)],
+  ["one heavy row", 40, 12, "auto", ones, (i) => (i === 17 ? 1e9 : 1e-9)],
+])(
+  "with %s, %i × %i by %s gives uncorrelated coordinates of the stated variances",
+  (_, rows, cols, svdSolver, unitOf, weightOf) => {
+    const random = new Random(6);
+    const x = matrix(
+      new Float64Array(rows * cols).map((_, at) => (2 + random.normal()) * unitOf(at % cols)),
+      rows,
+      cols,
+    );
+    const weights = Array.from({ length: rows }, (_, i) => weightOf(i));
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const model = pca({ svdSolver, standardize: false, whiten: true }).fit(x, { weights });
+    const { data } = model.transform(x);
+    for (let k = 0; k < 11; k++) {
+      for (let j = 0; j <= k; j++) {
+        const sum = weights.reduce((sum, weight, i) => sum + weight * data[12 * i + j] * data[12 * i + k], 0);
+        expect(sum / (total - 1)).toBeCloseTo(Number(j === k), 5);
+        expect(dot(model.components.data, model.components.data, cols, j * cols, k * cols)).toBeCloseTo(
+          Number(j === k),
+          10,
+        );
+      }
+    }
+    expect(model.explainedVarianceRatio.reduce((sum, share) => sum + share)).toBeCloseTo(1, 12);
+  },
+);

@@ -2,9 +2,13 @@ import { withArena } from "../../compute/kernels/arena.ts";
 import type { Precision } from "../../compute/kernels/load.ts";
 import type { Tile } from "../../compute/kernels/tile.ts";
 import type { Eigen } from "../../compute/linalg/eigen.ts";
+import { jacobiEigen } from "../../compute/linalg/jacobi.ts";
 import { orthonormalise } from "../../compute/linalg/orthonormalise.ts";
 import { gramMatrix } from "../../compute/linalg/reduce.ts";
+import { withRowSpace } from "../../compute/linalg/row-space.ts";
+import { matrixRows } from "../../compute/linalg/row-stream.ts";
 import { scatterMatrix } from "../../compute/linalg/scatter.ts";
+import { dot } from "../../compute/linalg/vectors.ts";
 import { Workspace } from "../../compute/linalg/workspace.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import type { Scalings } from "../../core/predictor.ts";
@@ -17,6 +21,8 @@ import type { TrainingRun } from "../base/definition.ts";
 export interface Problem extends TrainingRun {
   readonly features: Features;
   readonly weights: Float64Array | undefined;
+  /** Of all rows together. */
+  readonly weight: number;
   readonly scalings: Scalings;
   /** Each feature's standard deviation, or 0 for a constant. */
   readonly spreads: Float64Array;
@@ -35,6 +41,8 @@ export interface Axes extends Eigen {
 
 /** Of the numbers that it was computed from, an eigenvalue below this share is rounding noise. */
 const NOISE = 64 * Number.EPSILON;
+/** A decomposition leaves eight digits or more of an eigenvalue down to this share of the largest. */
+const LEAST_SHARE = 1e-8;
 /** Float32 products leave five digits or more of an eigenvalue down to this share of its columns' squares. */
 const LEAST_ROUGH_SHARE = 1e-2;
 
@@ -45,6 +53,8 @@ function alongDiagonal({ data, cols }: Matrix, k: number, diagonal: Float64Array
     sum += (squared ? data[at] * data[at] : Math.abs(data[at])) * diagonal[j];
   return sum;
 }
+
+const losesDigits = (values: Float64Array, count: number): boolean => values[count - 1] < LEAST_SHARE * values[0];
 
 const diagonalOf = ({ data, cols }: Matrix): Float64Array => new Float64Array(cols).map((_, j) => data[j * cols + j]);
 
@@ -67,26 +77,37 @@ export function byColumns(problem: Problem, precision: Precision): Axes {
   problem.progress(0.6);
   const { values, vectors } = problem.decompose(gram);
   if (scatter && precision === 4 && hasFaint({ values, vectors }, gram)) return byColumns(problem, 8);
-  // Each is judged by the columns that it draws on, since a column in small units has a small but true variance.
-  const roots = diagonalOf(gram).map(Math.sqrt);
-  for (let k = vectors.rows - 1; k >= 0 && values[k] <= NOISE * values[0] * gram.cols; k--)
-    if (values[k] <= NOISE * alongDiagonal(vectors, k, roots, false) ** 2) values[k] = 0;
-  return { values, vectors, trusted: vectors.rows };
+  return withoutNoise({ values, vectors }, diagonalOf(gram).map(Math.sqrt), NOISE);
 }
 
 /** For wide data: A·Aᵀ is small and has the same eigenvalues, and its vectors times A are the components. */
 export function byRows(problem: Problem, precision: Precision): Axes {
+  // Centring leaves nothing for the last component.
+  const last = problem.features.rows - 1;
   const axes = withMatrix(problem, precision, (space, a) => {
     const gram = space.take(space.dots(a, a));
     problem.progress(0.3);
     const { values, vectors: left } = problem.decompose(gram);
     if (precision === 4 && hasFaint({ values, vectors: left }, gram)) return undefined;
+    if (losesDigits(values, Math.min(left.rows, last))) return undefined;
     problem.progress(0.6);
     // The larger a vector's eigenvalue, the more nearly orthogonal it is already.
     const trusted = values.filter((value) => value > 1e-6 * values[0]).length;
-    return { values: withoutNoise(values), vectors: space.take(space.product(space.put(left), a)), trusted };
+    return { values: values.fill(0, last), vectors: space.take(space.product(space.put(left), a)), trusted };
   });
-  return axes ?? byRows(problem, 8);
+  return axes ?? (precision === 4 ? byRows(problem, 8) : byRowSpace(problem));
+}
+
+/** For wide data with components too faint for A·Aᵀ, as where columns or weights differ greatly in size. */
+function byRowSpace(problem: Problem): Axes {
+  const { features, scalings, weights, spreads, threads } = problem;
+  return withRowSpace({ source: featureRows(features), scalings, weights }, ({ coordinates, expand }) => {
+    const { values, vectors } = problem.decompose(gramMatrix({ source: matrixRows(coordinates) }, threads));
+    const sizes = spreads.map((spread, j) => Math.hypot(spread, scalings.center[j]));
+    const eigen = { values: values.fill(0, features.rows - 1), vectors: expand(vectors) };
+    // Nothing was squared before it was taken apart, so the noise is that of the values themselves.
+    return withoutNoise(eigen, lengthsOf(problem, sizes), NOISE ** 2);
+  });
 }
 
 /** Subspace iteration from `directions` random ones (Halko, Martinsson and Tropp 2011). */
@@ -102,12 +123,12 @@ export function bySubspace(problem: Problem, directions: number, iterations: num
     }
     const last = space.put(basis);
     const coordinates = space.dots(last, a);
-    const { values, vectors } = problem.decompose(space.take(space.dots(coordinates, coordinates)));
-    return {
-      values: withoutNoise(values),
-      vectors: space.take(space.product(space.put(vectors), last)),
-      trusted: vectors.rows,
-    };
+    const gram = space.take(space.dots(coordinates, coordinates));
+    const first = problem.decompose(gram);
+    const count = first.vectors.rows;
+    const { values, vectors } = losesDigits(first.values, count) ? jacobiEigen(gram, count) : first;
+    const eigen = { values, vectors: space.take(space.product(space.put(vectors), last)) };
+    return withoutNoise(eigen, lengthsOf(problem, problem.spreads), NOISE);
   });
 }
 
@@ -122,5 +143,14 @@ function withMatrix<Result>(
   });
 }
 
-const withoutNoise = (values: Float64Array): Float64Array =>
-  values.map((value) => (value <= NOISE * values[0] ? 0 : value));
+/** The lengths of A's columns, if the features had these root mean squares. */
+const lengthsOf = ({ scalings, weight }: Problem, sizes: Float64Array): Float64Array =>
+  sizes.map((size, j) => size * scalings.factor[j] * Math.sqrt(weight));
+
+/** Each unit vector is judged by the columns that it draws on, since a column in small units has a small but true variance. */
+function withoutNoise({ values, vectors }: Eigen, lengths: Float64Array, share: number): Axes {
+  const most = share * dot(lengths, lengths);
+  for (let k = vectors.rows - 1; k >= 0 && values[k] <= most; k--)
+    if (values[k] <= share * alongDiagonal(vectors, k, lengths, false) ** 2) values[k] = 0;
+  return { values, vectors, trusted: vectors.rows };
+}

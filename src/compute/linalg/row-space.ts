@@ -1,0 +1,72 @@
+import { range } from "../../core/arrays.ts";
+import type { Matrix } from "../../core/matrix.ts";
+import type { Scalings } from "../../core/predictor.ts";
+import { withArena } from "../kernels/arena.ts";
+import { basisKernels } from "../kernels/basis.ts";
+import type { Design } from "./reduce.ts";
+import { largestMagnitude } from "./vectors.ts";
+import { Workspace } from "./workspace.ts";
+
+/** A wide matrix in an orthonormal basis of its rows. */
+export interface RowSpace {
+  /** Square, with the largest columns first. */
+  readonly coordinates: Matrix;
+  /** The long vectors that have these rows as their coordinates. */
+  expand(short: Matrix): Matrix;
+}
+
+/**
+ * A·Aᵀ adds small columns to large ones, and so loses them. Reflections that pivot on both rows and columns keep the digits
+ * of each (Powell and Reid 1969; Cox and Higham 1998), at several times the cost.
+ */
+export function withRowSpace<Result>(
+  { source, scalings, weights }: Pick<Design, "source" | "weights"> & { readonly scalings: Scalings },
+  use: (space: RowSpace) => Result,
+): Result {
+  const { rows, cols } = source;
+  return withArena(8 * rows * cols, (arena) => {
+    const { dot, addScaled, normalise } = basisKernels(arena.memory);
+    const { address, stride } = new Workspace(arena, 8, 1).scaled(source, scalings, weights);
+    const all = Array.from(range(rows), (i) => new Float64Array(arena.memory.buffer, address + 8 * i * stride, cols));
+    const along = (a: Float64Array, b: Float64Array): number => dot(a.byteOffset, b.byteOffset, cols);
+    const reflect = (vector: Float64Array, mirror: Float64Array): void =>
+      addScaled(vector.byteOffset, -2 * along(vector, mirror), mirror.byteOffset, cols);
+
+    const data = new Float64Array(rows * rows);
+    const squares = all.map((row) => along(row, row));
+    const steps: { mirror: Float64Array; pivot: number }[] = [];
+    for (let k = 0, left = [...all.keys()]; k < rows; k++) {
+      const longest = left.reduce((best, i) => (squares[i] > squares[best] ? i : best));
+      if (squares[longest] === 0) break;
+      left = left.filter((i) => i !== longest);
+      const mirror = all[longest];
+      const largest = largestMagnitude(mirror);
+      const pivot = Math.max(mirror.indexOf(largest), mirror.indexOf(-largest));
+      data[longest * rows + k] = -Math.sign(mirror[pivot]) * Math.sqrt(squares[longest]);
+      mirror[pivot] -= data[longest * rows + k];
+      normalise(mirror.byteOffset, cols);
+      steps.push({ mirror, pivot });
+      for (const i of left) {
+        reflect(all[i], mirror);
+        data[i * rows + k] = all[i][pivot];
+        all[i][pivot] = 0;
+        squares[i] = along(all[i], all[i]);
+      }
+    }
+
+    const vector = arena.array(Float64Array, cols);
+    const expand = (short: Matrix): Matrix => {
+      const long = new Float64Array(short.rows * cols);
+      for (let i = 0; i < short.rows; i++) {
+        vector.fill(0);
+        for (let k = steps.length - 1; k >= 0; k--) {
+          vector[steps[k].pivot] = short.data[i * rows + k];
+          reflect(vector, steps[k].mirror);
+        }
+        long.set(vector, i * cols);
+      }
+      return { data: long, rows: short.rows, cols };
+    };
+    return use({ coordinates: { data, rows, cols: rows }, expand });
+  });
+}

@@ -1,0 +1,57 @@
+import { targetScaling } from "../../compute/linalg/reduce.ts";
+import { withRowSpace } from "../../compute/linalg/row-space.ts";
+import { matrixRows } from "../../compute/linalg/row-stream.ts";
+import { isGraded } from "../../compute/penalised/sample.ts";
+import type { Stats } from "../../prepare/column-stats.ts";
+import type { ScaledProblem } from "./linear-data.ts";
+import type { LinearScores } from "./scores.ts";
+
+/** Up to this ratio, columns count as being in like units. */
+const LIKE_UNITS = 10;
+/** This bounds the length of a path of penalties. */
+const LARGEST_SPAN = 1e40;
+
+/**
+ * Readies the solvers for columns that were not standardised. A penalty on squares alone is the same in any orthonormal
+ * basis. In that of its rows, wide data has an unknown per column, and so small columns are never added to large ones.
+ */
+export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
+  given: ScaledProblem,
+  stats: Stats,
+  penalisesSquares: boolean,
+  fit: (problem: ScaledProblem) => Fit,
+): Fit {
+  const problem = { ...given, span: unitSpan(given, stats) };
+  const { source, sparse, scalings } = problem;
+  const { rows, cols } = source;
+  if (!isGraded(problem) || !penalisesSquares || sparse || cols <= rows) return fit(problem);
+  const target = targetScaling(scalings);
+  const center = new Float64Array(rows + 1).fill(target.center, rows);
+  const factor = new Float64Array(rows + 1).fill(1).fill(target.factor, rows);
+  return withRowSpace({ source, scalings }, ({ coordinates, expand }) => {
+    const found = fit({ ...problem, source: matrixRows(coordinates), scalings: { center, factor } });
+    const slopes = expand({ data: found.scores.weights, rows: 1, cols: rows }).data;
+    const weights = slopes.map((slope, j) => slope * scalings.factor[j] + 0);
+    return { ...found, scores: { ...found.scores, center: scalings.center.slice(0, cols), weights } };
+  });
+}
+
+/** Small columns do not count beside so many large ones that these suffice for any fit. */
+function unitSpan({ source, sparse, scalings, intercept }: ScaledProblem, { min, max }: Stats): number {
+  const { rows, cols } = source;
+  const { factor } = scalings;
+  // The terms of a text count as one column, with values up to 1.
+  let least = sparse ? 1 : Infinity;
+  let largest = sparse ? 1 : 0;
+  for (let j = 0; j < cols; j++) {
+    if (factor[j] === 0) continue;
+    const range = max[j] - min[j];
+    if (range > 0 && range < least) least = range;
+    if (range > largest) largest = range;
+    if (!intercept) largest = Math.max(largest, Math.abs(max[j]));
+  }
+  if (largest <= LIKE_UNITS * least) return 1;
+  let large = 0;
+  for (let j = 0; j < cols; j++) if (LIKE_UNITS * (max[j] - min[j]) >= largest) large++;
+  return large < 2 * rows ? Math.min(LARGEST_SPAN, largest / least) : 1;
+}

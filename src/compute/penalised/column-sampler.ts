@@ -3,7 +3,7 @@ import { once } from "../../core/lazy.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { roundUp } from "../kernels/load.ts";
 import { dot } from "../linalg/vectors.ts";
-import type { Columns } from "./columns.ts";
+import { type Columns, columnDots } from "./columns.ts";
 import { refinedSlopes, sufficeForAll } from "./dual-iteration.ts";
 import { dualSystem, type Rows } from "./dual-ridge.ts";
 import { penalisedKernels } from "./kernels.ts";
@@ -52,12 +52,15 @@ export function columnSampler(columns: Columns, y: Float64Array, intercept: bool
     const self: Sample = {
       span,
       get means() {
-        means ??= joined([intercept ? columns.dots(shares) : new Float64Array(cols), Float64Array.of(targetMean)]);
+        means ??= joined([
+          intercept ? columnDots(columns, shares) : new Float64Array(cols),
+          Float64Array.of(targetMean),
+        ]);
         return means;
       },
       get squares() {
         if (squares) return squares;
-        squares = joined([columns.dots(shares, true), Float64Array.of(squaredError(y, targetMean, shares))]);
+        squares = joined([columnDots(columns, shares, true), Float64Array.of(squaredError(y, targetMean, shares))]);
         const centres = self.means;
         for (let j = 0; j < cols; j++) squares[j] = centredSquare(squares[j], centres[j]);
         return squares;
@@ -96,8 +99,11 @@ export function columnSampler(columns: Columns, y: Float64Array, intercept: bool
   };
 }
 
-const squaredError = (residuals: Float64Array, offset: number, weights: Float64Array): number =>
-  residuals.reduce((sum, value, i) => (weights[i] > 0 ? sum + weights[i] * (value - offset) ** 2 : sum), 0);
+function squaredError(residuals: Float64Array, offset: number, weights: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < weights.length; i++) if (weights[i] > 0) sum += weights[i] * (residuals[i] - offset) ** 2;
+  return sum;
+}
 
 /** Residuals are kept for the held-out rows too, and without the intercept, which would touch every row on each move. */
 function byResiduals(columns: Columns, rows: Rows, centres: Float64Array): Coordinates {
@@ -109,13 +115,13 @@ function byResiduals(columns: Columns, rows: Rows, centres: Float64Array): Coord
   const { multiplyEach } = penalisedKernels(arena.memory);
   return {
     arena,
-    layout: columns.layout(),
+    layout: columns.layout,
     residuals,
     shares,
     means,
-    pulls() {
+    writePulls(pulls) {
       multiplyEach(weighted.byteOffset, shares.byteOffset, residuals.byteOffset, columns.rows);
-      return columns.dots(weighted);
+      columns.writeDots(pulls.byteOffset, weighted.byteOffset, false);
     },
     heldOutError: () => squaredError(residuals, means[columns.cols], rows.heldOut),
   };

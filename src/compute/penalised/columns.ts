@@ -7,6 +7,7 @@ import { tile } from "../kernels/tile.ts";
 import { type Design, gramMatrix } from "../linalg/reduce.ts";
 import { matrixRows } from "../linalg/row-stream.ts";
 import { roughGram } from "../linalg/scatter.ts";
+import { Workspace } from "../linalg/workspace.ts";
 import { threadsFor } from "../threads.ts";
 import { penalisedKernels } from "./kernels.ts";
 import { type RoundTrips, withRoundTrips } from "./round-trips.ts";
@@ -19,14 +20,29 @@ export interface Columns {
   /** The same data by rows, if it is sparse. */
   readonly sparse?: SparseRows;
   readonly arena: Arena;
-  layout(): Layout;
-  /** Σ column × vector, or Σ column² × vector, for each column. */
-  dots(vector: Float64Array, squared?: boolean): Float64Array;
+  readonly layout: Layout;
+  /** Σ column × vector, or Σ column² × vector, for each column. Both are addresses, with room for a multiple of 4. */
+  writeDots(to: number, vector: number, squared: boolean): void;
   /** X·Xᵀ, perhaps with further rows and columns of padding. */
   rowProducts(): Matrix;
   /** The same to about seven digits, in half the time. */
   roughProducts?(): Matrix | undefined;
   withRoundTrips?<Result>(use: (trips: RoundTrips) => Result): Result;
+}
+
+/** As `writeDots`, for arrays outside the arena. */
+export function columnDots(
+  { arena, rows, cols, writeDots }: Columns,
+  vector: Float64Array,
+  squared = false,
+): Float64Array {
+  return new Workspace(arena, 8, 1).briefly(() => {
+    const given = arena.array(Float64Array, roundUp(rows, 4));
+    const sums = arena.array(Float64Array, roundUp(cols, 4), cols);
+    given.set(vector);
+    writeDots(sums.byteOffset, given.byteOffset, squared);
+    return sums.slice(0, cols);
+  });
 }
 
 const BATCH_ROWS = 8;
@@ -51,8 +67,7 @@ export function denseColumns({ source, scalings }: Design, arena: Arena, threads
     transposeBand(values.byteOffset + 8 * row, stride, batch.byteOffset, height, cols, center.byteOffset, factor);
   }
   const first = values.byteOffset;
-  const { columnDots } = penalisedKernels(arena.memory);
-  const [given, sums] = [stride, padded].map((length) => arena.array(Float64Array, length));
+  const { denseDots } = penalisedKernels(arena.memory);
   const work = (values.length * (rows + 100)) / 80;
   const team = (): number => (work < LEAST_SHARED_WORK ? 1 : threadsFor(work, threads));
   const transposed = matrixRows({ data: values, rows: cols, cols: stride });
@@ -60,12 +75,8 @@ export function denseColumns({ source, scalings }: Design, arena: Arena, threads
     rows,
     cols,
     arena,
-    layout: () => ({ values: first, stride }),
-    dots(vector, squared = false) {
-      given.set(vector);
-      columnDots(sums.byteOffset, first, padded, stride, given.byteOffset, squared);
-      return sums.slice(0, cols);
-    },
+    layout: { values: first, stride },
+    writeDots: (to, vector, squared) => denseDots(to, first, padded, stride, vector, squared),
     rowProducts: () => gramMatrix({ source: transposed }, threads),
     roughProducts: () => roughGram(transposed, team()),
     withRoundTrips: (use) => withRoundTrips(tile(first, padded, rows, stride), arena, team(), use),

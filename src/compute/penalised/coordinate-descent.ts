@@ -1,4 +1,4 @@
-import { loadKernels } from "../kernels/load.ts";
+import { loadKernels, roundUp } from "../kernels/load.ts";
 import wasm from "./descent.as.ts?wasm";
 import type { Coordinates, Sample } from "./sample.ts";
 
@@ -44,7 +44,7 @@ export class CoordinateDescent {
     this.options = options;
     this.targetSquare = squares[cols];
     this.slopes = arena.array(Float64Array, cols);
-    this.pulls = arena.array(Float64Array, cols);
+    this.pulls = arena.array(Float64Array, roundUp(cols, 4));
     this.kernels = loadKernels(wasm, arena.memory);
     this.candidates = arena.array(Int32Array, cols).byteOffset;
     this.active = arena.array(Int32Array, cols).byteOffset;
@@ -86,7 +86,7 @@ export class CoordinateDescent {
 
   /** Gives the greatest. */
   private measurePulls(): number {
-    this.pulls.set(this.coordinates.pulls());
+    this.coordinates.writePulls(this.pulls);
     return this.kernels.keepIdlePulls(this.state, this.options.positive);
   }
 }

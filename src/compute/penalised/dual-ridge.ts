@@ -4,7 +4,7 @@ import type { Matrix } from "../../core/matrix.ts";
 import { withArena } from "../kernels/arena.ts";
 import { dot } from "../linalg/vectors.ts";
 import { Workspace } from "../linalg/workspace.ts";
-import type { Columns } from "./columns.ts";
+import { type Columns, columnDots } from "./columns.ts";
 import type { Side } from "./form.ts";
 import type { RidgeSystem } from "./sample.ts";
 
@@ -28,7 +28,7 @@ export function slopesOf(
   const multipliers = new Float64Array(columns.rows);
   const total = intercept ? dot(x, scale) : 0;
   for (let a = 0; a < places.length; a++) multipliers[places[a]] = scale[a] * (x[a] - total * scale[a]);
-  return columns.dots(multipliers);
+  return columnDots(columns, multipliers);
 }
 
 /** The rows that have a weight, its roots, and the centred target times them. */

@@ -12,10 +12,17 @@ const PATH_LENGTH = 100;
 const RIDGE_PATH_LENGTH = 60;
 /** The last L1 penalty, as a share of the one that keeps every slope at 0, for columns in like units. */
 const PATH_DEPTH = 1e-3;
+/** It goes on for up to so many steps while the error still falls, as where words matter beside a strong number. */
+const SPARE_STEPS = 66;
 /** The costly end of a path is skipped once the error has stayed this far above its least for this many steps. */
 const CLEARLY_WORSE = 1.01;
 const PATIENCE = 10;
 const RIDGE_PATIENCE = 2;
+/**
+ * Folds only rank the penalties, so while much of the target is unexplained, their tolerance is up to this much wider.
+ * Not so on wide data, where stopping early would flatter weak penalties.
+ */
+const FOLD_SLACK = 10;
 /** On the way to a given penalty, each is this share of the last, and is solved roughly. */
 const APPROACH = 0.7;
 const APPROACH_TOL = 3e-3;
@@ -52,35 +59,40 @@ export function choosePenalty(
   progress: (fraction: number) => void,
 ): number {
   const lambdas = options.l1Ratio === 0 ? ridgePath(whole) : lassoPath(whole, options);
-  let errorsAt: (step: number) => number[];
+  const usualSteps = lambdas.length - (options.l1Ratio === 0 ? 0 : SPARE_STEPS);
+  let errorsAt: (step: number, tol: number) => number[];
   if (isDirect(whole, options)) {
     const paths = parts.map((part) => ridgeErrors(part, lambdas));
     errorsAt = (step) => paths.map((path) => path[step]);
   } else {
     const descents = parts.map((part) => iterativeRidge(part, options) ?? new CoordinateDescent(part, options));
-    errorsAt = (step) =>
+    errorsAt = (step, tol) =>
       descents.map((descent) => {
-        descent.solve(lambdas[step]);
+        descent.solve(lambdas[step], tol);
         return descent.heldOutError();
       });
   }
   const patience =
     options.l1Ratio > 0 ? PATIENCE : whole.iterativeRidge && whole.span === 1 ? RIDGE_PATIENCE : Infinity;
+  const mostSlack = distinctRows > whole.squares.length ? FOLD_SLACK : 1;
+  const isNear = (error: number, least: number): boolean => !(error > least + Math.abs(least) / distinctRows);
   const errors: number[] = [];
   let least = Infinity;
   for (let step = 0, worse = 0; step < lambdas.length && worse < patience; step++) {
-    errors.push(errorsAt(step).reduce((sum, value) => sum + value, 0));
+    if (step >= usualSteps && isNear(errors[step - PATIENCE], least)) break;
+    const slack = step > 0 && least > 0 ? Math.max(1, mostSlack * Math.sqrt(least / errors[0])) : 1;
+    errors.push(errorsAt(step, slack * options.tol).reduce((sum, value) => sum + value, 0));
     least = Math.min(least, errors[step]);
     // Small columns come in long after the large ones have had their best.
     const isLate = lambdas[step] * whole.span < lambdas[0];
     worse = isLate && errors[step] > CLEARLY_WORSE * least && least < errors[0] ? worse + 1 : 0;
-    progress((step + 1) / (lambdas.length + 1));
+    progress(Math.min(step + 1, usualSteps) / (usualSteps + 1));
   }
-  return lambdas[errors.findIndex((error) => !(error > least + Math.abs(least) / distinctRows))];
+  return lambdas[errors.findIndex((error) => isNear(error, least))];
 }
 
-const geometric = (first: number, last: number, length: number): Float64Array =>
-  Float64Array.from({ length }, (_, k) => first * (last / first) ** (k / (length - 1)));
+const geometric = (first: number, last: number, length: number, beyond = 0): Float64Array =>
+  Float64Array.from({ length: length + beyond }, (_, k) => first * (last / first) ** (k / (length - 1)));
 
 /** A small `l1Ratio` starts higher but ends no higher, or its squared term would shrink even the last fit. */
 function lassoPath(whole: Sample, options: DescentOptions): Float64Array {
@@ -88,7 +100,12 @@ function lassoPath(whole: Sample, options: DescentOptions): Float64Array {
   const { l1Ratio } = options;
   const depth = PATH_DEPTH / whole.span;
   const length = Math.round((PATH_LENGTH * Math.log(depth)) / Math.log(PATH_DEPTH));
-  return geometric(steepest / Math.max(l1Ratio, 1e-6), (depth * steepest) / Math.max(l1Ratio, 0.5), length);
+  return geometric(
+    steepest / Math.max(l1Ratio, 1e-6),
+    (depth * steepest) / Math.max(l1Ratio, 0.5),
+    length,
+    SPARE_STEPS,
+  );
 }
 
 /** From far above the largest eigenvalue to far below the least variance. */

@@ -105,7 +105,8 @@ function sample(
       const residuals = arena.array(Float64Array, stride).subarray(0, cols);
       residuals.set(withTarget);
       const centred = arena.array(Float64Array, cols + 1);
-      return { arena, layout: { values, stride }, residuals, means: centred, pulls: () => residuals, heldOutError };
+      const writePulls = (pulls: Float64Array): void => pulls.set(residuals);
+      return { arena, layout: { values, stride }, residuals, means: centred, writePulls, heldOutError };
     },
     ridge: () => ({ form, rhs: withTarget, slopes: (x) => x, heldOut: heldOut && around(heldOut, means, side) }),
   };

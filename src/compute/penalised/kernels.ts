@@ -26,7 +26,17 @@ export interface PenalisedKernels {
   solveShifted(to: number, diagonal: number, beside: number, size: number, shift: number): void;
   multiplyEach(to: number, a: number, b: number, length: number): void;
   /** Of each column, or of its squares, with the vector. */
-  columnDots(to: number, columns: number, count: number, stride: number, vector: number, squared: boolean): void;
+  denseDots(to: number, columns: number, count: number, stride: number, vector: number, squared: boolean): void;
+  /** The same for any number of columns in a sparse `Layout`. */
+  sparseDots(
+    to: number,
+    values: number,
+    count: number,
+    starts: number,
+    rows: number,
+    vector: number,
+    squared: boolean,
+  ): void;
 }
 
 export const penalisedKernels = (memory: WebAssembly.Memory): PenalisedKernels => loadKernels(wasm, memory);

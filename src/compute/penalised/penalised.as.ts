@@ -79,9 +79,28 @@ function fourDots(squared: bool, to: usize, c0: usize, bytes: usize, vector: usi
   v128.store(to, f64x2(sumLanes<f64>(s2), sumLanes<f64>(s3)), 16);
 }
 
-export function columnDots(to: usize, columns: usize, count: usize, stride: usize, vector: usize, squared: bool): void {
+export function denseDots(to: usize, columns: usize, count: usize, stride: usize, vector: usize, squared: bool): void {
   for (const end = to + count * 8; to < end; to += 32, columns += 32 * stride) {
     if (squared) inline.always(fourDots(true, to, columns, stride * 8, vector));
     else inline.always(fourDots(false, to, columns, stride * 8, vector));
+  }
+}
+
+export function sparseDots(
+  to: usize,
+  values: usize,
+  count: usize,
+  starts: usize,
+  rows: usize,
+  vector: usize,
+  squared: bool,
+): void {
+  for (let j: usize = 0, k: usize = 0; j < count; j++) {
+    let sum = 0.0;
+    for (const end = load<usize>(starts + j * 4, 4); k < end; k++) {
+      const value = load<f64>(values + k * 8);
+      sum += (squared ? value * value : value) * load<f64>(vector + load<usize>(rows + k * 4) * 8);
+    }
+    store<f64>(to + j * 8, sum);
   }
 }

@@ -24,8 +24,8 @@ export interface Coordinates {
   readonly shares?: Float64Array;
   /** What the columns have yet to be centred by, and then the residuals. */
   readonly means: Float64Array;
-  /** The weighted mean of each column times the residuals, before centring. */
-  pulls(): Float64Array;
+  /** The weighted mean of each column times the residuals, before centring. `pulls` has room for a multiple of 4. */
+  writePulls(pulls: Float64Array): void;
   /** The weighted sum of squared errors on the held-out rows. `slopes` is where the moves have led. */
   heldOutError(slopes: Float64Array): number;
 }

@@ -229,3 +229,18 @@ test("wide ridge gives the same bits where threads share its passes", () => {
     expect(shared).toEqual(alone);
   }
 });
+
+test("lasso lets words in beside a number that pulls a thousand times harder", () => {
+  const random = new Random(1);
+  const records = Array.from({ length: 400 }, (_, i) => {
+    const [size, word] = [random.normal(), random.below(8)];
+    return { size, text: `this is word${word} in the note numbered ${i}`, y: 1000 * size + word + random.normal() / 4 };
+  });
+  const [seen, fresh] = [records.slice(0, 300), records.slice(300)];
+  expect(
+    meanSquare(
+      lasso().fit(seen, "y").predict(fresh),
+      fresh.map(({ y }) => y),
+    ),
+  ).toBeLessThan(1);
+});

@@ -1,6 +1,7 @@
 // The work per unknown around a pass over the rows. Coefficients and their gradient are float64, with a row per output:
 // `cols` slopes, then the offset. The pass has its slopes in its own precision and order.
 import { add, copy, get, put } from "../../compute/kernels/arrays.as";
+import { scaledValue } from "../../compute/kernels/sparse-rows.as";
 import { dot } from "../../compute/optimise/steps.as";
 
 export { scaleRows, unscalePlanes } from "./scaled-rows.as";
@@ -23,6 +24,39 @@ export function writeHead(
   for (let i = 0; i < height; i++) {
     putAs(precision, head, i, i < rows ? get<f64>(labels, i) : 0);
     putAs(precision, head, height + i, i >= rows ? 0 : weights ? get<f64>(weights, i) * factor : 1);
+  }
+}
+
+function scaledPair(source: usize, center: usize, factor: usize, at: usize): v128 {
+  return f64x2.mul(f64x2.sub(v128.load(source + at), v128.load(center + at)), v128.load(factor + at));
+}
+
+/** Writes `(source − center) × factor` as `height` rows of `stride` values. Rows past the last repeat it. */
+export function packRows(
+  precision: i32,
+  to: usize,
+  stride: i32,
+  height: i32,
+  source: usize,
+  rows: i32,
+  cols: i32,
+  center: usize,
+  factor: usize,
+): void {
+  for (let i = 0; i < height; i++, to += stride * precision) {
+    let j = 0;
+    for (; j + 4 <= cols; j += 4) {
+      const left = inline.always(scaledPair(source, center, factor, 8 * j));
+      const right = inline.always(scaledPair(source, center, factor, 8 * j + 16));
+      if (precision === 4) {
+        v128.store(to + 4 * j, v128.shuffle<f64>(f32x4.demote_f64x2_zero(left), f32x4.demote_f64x2_zero(right), 0, 2));
+      } else {
+        v128.store(to + 8 * j, left);
+        v128.store(to + 8 * j, right, 16);
+      }
+    }
+    for (; j < stride; j++) putAs(precision, to, j, j < cols ? scaledValue(source, j, center, factor) : 0);
+    if (i + 1 < rows) source += 8 * cols;
   }
 }
 

@@ -24,7 +24,8 @@ export interface LossJob {
   readonly stream: RowStream;
   readonly terms: Terms;
   readonly precision: Precision;
-  readonly sparse: boolean;
+  /** How a block holds its features. Dense ones run along the longer side, since short runs waste the vectors. */
+  readonly layout: "sparse" | "columns" | "rows";
   readonly outputs: number;
   readonly labels: Float64Array;
   readonly weights: Float64Array | undefined;
@@ -32,7 +33,7 @@ export interface LossJob {
   readonly weightFactor: number;
   readonly center: Float64Array;
   readonly factor: Float64Array;
-  /** A row per output; for sparse blocks, a padded row per feature. */
+  /** A padded row per output; for sparse blocks, a padded row per feature. */
   readonly slopes: FloatArray;
   readonly offsets: Float64Array;
   readonly lanes: readonly Lane[];
@@ -44,49 +45,58 @@ export interface LossJob {
 
 /** A step adds the loss and gradient of its lane's blocks in the round's groups. */
 export function start(job: LossJob): (lane: number) => void {
-  const { stream, precision, sparse, outputs, offsets, labels, weights, weightFactor, terms, cache, places } = job;
+  const { stream, precision, layout, outputs, offsets, labels, weights, weightFactor, terms, cache, places } = job;
   const { cols, blockRows: height, cursor } = stream;
   const { transpose, compress, addSparseProduct } = blockKernels(job.memory);
   const { addProduct } = productKernels(job.memory, precision);
   const { addDots } = dotKernels(job.memory, precision);
   const { fillScores, addLoss } = logLossKernels(job.memory);
-  const { writeHead, clear } = lossKernels(job.memory);
+  const { writeHead, packRows, clear } = lossKernels(job.memory);
   const slopes = job.slopes.byteOffset;
   const headBytes = 2 * height * precision;
+  const stride = job.slopes.length / outputs;
+
+  /** Which blocks find room in the cache is chance, but a block gives the same bits wherever it lies. */
+  const claim = (index: number, bytes: number): number | undefined => {
+    const units = roundUp(bytes, 64) / 64;
+    const place = Atomics.load(places, 0) * 64 < cache.length ? Atomics.add(places, 0, units) : Infinity;
+    if ((place + units) * 64 > cache.length) return undefined;
+    places[index + 1] = place + 1;
+    return cache.byteOffset + place * 64;
+  };
 
   const pack = (index: number, lane: number): number => {
     const { block } = job.lanes[lane];
+    const head = (layout === "sparse" ? undefined : claim(index, block.length)) ?? block.byteOffset;
     const first = index * height;
     const rows = Math.min(height, stream.rows - first);
     const weightsAt = weights ? weights.byteOffset + 8 * first : 0;
-    writeHead(precision, block.byteOffset, height, labels.byteOffset + 8 * first, weightsAt, weightFactor, rows);
+    writeHead(precision, head, height, labels.byteOffset + 8 * first, weightsAt, weightFactor, rows);
     const staged = [stagedAddress(stream, index), rows, cols, job.center.byteOffset, job.factor.byteOffset] as const;
-    const to = block.byteOffset + headBytes;
-    const bytes =
-      headBytes +
-      (sparse
-        ? compress(precision, to, height, ...staged, terms[0] && terms[0] + 4 * first, terms[1], terms[2])
-        : transpose(precision, to, height, ...staged));
-    // Which blocks find room is chance, but a block gives the same bits wherever it lies.
-    const units = roundUp(bytes, 64) / 64;
-    const place = Atomics.load(places, 0) * 64 < cache.length ? Atomics.add(places, 0, units) : Infinity;
-    if ((place + units) * 64 <= cache.length) {
-      cache.set(block.subarray(0, bytes), place * 64);
-      places[index + 1] = place + 1;
+    const to = head + headBytes;
+    if (layout === "rows") packRows(precision, to, stride, height, ...staged);
+    else if (layout === "columns") transpose(precision, to, height, ...staged);
+    else {
+      const bytes =
+        headBytes + compress(precision, to, height, ...staged, terms[0] && terms[0] + 4 * first, terms[1], terms[2]);
+      const place = claim(index, bytes);
+      if (place) cache.set(block.subarray(0, bytes), place - cache.byteOffset);
     }
-    return block.byteOffset;
+    return head;
   };
 
   const addBlock = (block: number, { scores, gradient, sums, spare }: Lane): void => {
-    const x = tile(block + headBytes, cols, height);
+    const x = block + headBytes;
     const s = tile(scores.byteOffset, outputs, height);
     fillScores(precision, s.address, offsets.byteOffset, height, outputs);
-    if (sparse) addSparseProduct(precision, false, s.address, x.address, height, slopes, outputs, spare.byteOffset);
-    else addProduct(s, tile(slopes, outputs, cols), x);
+    if (layout === "rows") addDots(s, tile(slopes, outputs, stride), tile(x, height, stride));
+    else if (layout === "columns") addProduct(s, tile(slopes, outputs, cols, stride), tile(x, cols, height));
+    else addSparseProduct(precision, false, s.address, x, height, slopes, outputs, spare.byteOffset);
     addLoss(precision, sums.byteOffset, s.address, block, block + height * precision, height, outputs);
-    if (sparse)
-      addSparseProduct(precision, true, s.address, x.address, height, gradient.byteOffset, outputs, spare.byteOffset);
-    else addDots(tile(gradient.byteOffset, outputs, cols), s, x);
+    const to = gradient.byteOffset;
+    if (layout === "rows") addProduct(tile(to, outputs, stride), s, tile(x, height, stride));
+    else if (layout === "columns") addDots(tile(to, outputs, cols, stride), s, tile(x, cols, height));
+    else addSparseProduct(precision, true, s.address, x, height, to, outputs, spare.byteOffset);
   };
 
   return (lane) => {

@@ -46,6 +46,8 @@ const LANE_BYTES = 16 << 20;
 /** A lane is worth having from this many multiplications on, and more as its gradient takes longer to merge. */
 const LEAST_LANE_WORK = 100_000;
 const TYPICAL_PASSES = 10;
+/** From this many columns on, dense blocks are row-major. */
+const FEWEST_FOR_ROWS = 64;
 
 /** Keeps a team on the rows for as long as `use` runs. */
 export function withMeanLoss<Result>(
@@ -58,6 +60,8 @@ export function withMeanLoss<Result>(
   const width = cols + (terms?.cols ?? 0);
   const termsPerRow = (terms?.values.length ?? 0) / rows;
   const sparse = density !== undefined;
+  const layout = sparse ? "sparse" : cols >= FEWEST_FOR_ROWS ? "rows" : "columns";
+  const stride = layout === "rows" ? roundUp(cols, 4) : cols;
   // A dense block is swept once per few outputs and should stay in the first cache. A sparse one is swept just twice.
   const blockRows = roundUp(Math.min(rows, 256, Math.max(32, (sparse ? 65_536 : 8192) / cols)), 16);
   const blocks = Math.ceil(rows / blockRows);
@@ -66,11 +70,11 @@ export function withMeanLoss<Result>(
     mostTerms = Math.max(mostTerms, terms.starts[Math.min(rows, first + blockRows)] - terms.starts[first]);
   const blockBytes = (share: number, termCount = mostTerms): number =>
     roundUp(
-      blockRows * (sparse ? 4 + 2 * precision + (cols * share + 1) * (4 + precision) : (cols + 2) * precision) +
+      blockRows * (sparse ? 4 + 2 * precision + (cols * share + 1) * (4 + precision) : (stride + 2) * precision) +
         termCount * (4 + precision),
       64,
     );
-  const slopeCount = width * (sparse ? roundUp(outputs, 16 / precision) : outputs);
+  const slopeCount = sparse ? width * roundUp(outputs, 16 / precision) : stride * outputs;
   const laneBytes = blockBytes(1) + (slopeCount + outputs * blockRows) * precision;
   const work = rows * (cols * (density ?? 1) + termsPerRow + 16) * outputs;
   const lanes = laneCount(
@@ -91,7 +95,7 @@ export function withMeanLoss<Result>(
       stream: rowStream(arena, shape),
       terms: copyTerms(arena, terms),
       precision,
-      sparse,
+      layout,
       outputs,
       labels: arena.copy(data.labels),
       weights: data.weights && arena.copy(data.weights),
@@ -108,7 +112,7 @@ export function withMeanLoss<Result>(
         spare: arena.array(Uint8Array, 64),
       })),
       places: arena.array(Int32Array, blocks + 1),
-      cache: arena.array(Uint8Array, cacheBytes),
+      cache: arena.array(Uint8Array, cacheBytes, cacheBytes),
     };
     const team = Math.min(lanes, threadsFor((work * TYPICAL_PASSES) / 4, threads));
     return withTeam({ start, source: taskSource }, job, team, (round) =>
@@ -118,10 +122,14 @@ export function withMeanLoss<Result>(
 }
 
 function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round): MeanLoss {
-  const { stream, precision, sparse, outputs, slopes, offsets, lanes, places } = job;
+  const { stream, precision, outputs, slopes, offsets, lanes, places } = job;
   const { spread, gather } = lossKernels(arena.memory);
   const cols = job.center.length;
-  const layout = [outputs, cols, ...(sparse ? [1, slopes.length / cols] : [cols, 1])];
+  const layout = [
+    outputs,
+    cols,
+    ...(job.layout === "sparse" ? [1, slopes.length / cols] : [slopes.length / outputs, 1]),
+  ];
   return (coefficients, gradient) => {
     spread(precision, slopes.byteOffset, offsets.byteOffset, coefficients.byteOffset, ...layout);
     const firstUncached = places.indexOf(0, 1) - 1;

@@ -14,8 +14,24 @@ const ROWS_PER_UNKNOWN = 30;
 /** The sample doubles after any step that leaves more than this share of the slope. */
 const SLOW_PROGRESS = 0.4;
 const BLOCK_ROWS = 32;
+const USUAL_HESSIANS = 5;
+const FEWEST_PASSES = 12;
 
 type Rows = Pick<LossData, "source" | "weights" | "totalWeight">;
+
+const firstSample = (unknowns: number): number => roundUp(LEAST_SAMPLE + ROWS_PER_UNKNOWN * unknowns, RUN);
+
+/**
+ * How many steps of L-BFGS cost what the Hessians of a whole fit would, or 0 if that is too few to get anywhere. Well
+ * conditioned data needs no more, and other data at most doubles its time by trying. Costs are rough nanoseconds.
+ */
+export function passesWorthTrying({ source: { rows, cols }, outputs }: Pick<LossData, "source" | "outputs">): number {
+  const unknowns = outputs * (cols + 1);
+  const hessian = Math.min(rows, firstSample(unknowns)) * (100 + 3 * unknowns + unknowns ** 2 / 10);
+  const pass = 1e5 + rows * outputs * (5 + 0.4 * cols);
+  const passes = Math.floor((USUAL_HESSIANS * hessian) / pass);
+  return passes >= FEWEST_PASSES ? passes : 0;
+}
 
 /** Estimates the Hessian from a sample of rows that grows when it must (Roosta-Khorasani and Mahoney 2019). */
 export function sampledHessian(arena: Arena, { source, weights, totalWeight }: Rows, space: SolverSpace): Hessian {
@@ -40,7 +56,7 @@ export function sampledHessian(arena: Arena, { source, weights, totalWeight }: R
     block: floats(BLOCK_ROWS * stride),
     blockRows: BLOCK_ROWS,
   });
-  let size = roundUp(LEAST_SAMPLE + ROWS_PER_UNKNOWN * outputs * (cols + 1), RUN);
+  let size = firstSample(outputs * (cols + 1));
   let before = Infinity;
   return (x, steepest) => {
     if (steepest > SLOW_PROGRESS * before) size *= 2;

@@ -1,6 +1,7 @@
 import type { RowSource } from "../../compute/linalg/row-stream.ts";
 import { sampleRows } from "../../compute/linalg/row-tiles.ts";
 import { countZeros } from "../../compute/linalg/zeros.ts";
+import type { Stopping } from "../../compute/optimise/descent.ts";
 import { lbfgs } from "../../compute/optimise/lbfgs.ts";
 import { newton } from "../../compute/optimise/newton.ts";
 import type { Part } from "../../core/part.ts";
@@ -9,7 +10,7 @@ import { featureRows, featureStats } from "../../prepare/feature-rows.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { logisticPart } from "./linear-kind.ts";
 import { type LossData, withMeanLoss } from "./log-loss.ts";
-import { sampledHessian } from "./logistic-hessian.ts";
+import { passesWorthTrying, sampledHessian } from "./logistic-hessian.ts";
 import { logisticObjective, solverSpace } from "./logistic-objective.ts";
 import type { LogisticRegressionOptions } from "./logistic-regression.ts";
 import { planeScores } from "./plane-scores.ts";
@@ -35,8 +36,7 @@ export function train(
   const { tol, maxIter } = options;
   const outputs = classes === 2 ? 1 : classes;
   const source = featureRows(features);
-  const classTotals = new Float64Array(classes);
-  for (let row = 0; row < rows; row++) classTotals[y[row]] += weights ? weights[row] : 1;
+  const classTotals = weighClasses(y, classes, weights);
   const totalWeight = classTotals.reduce((sum, total) => sum + total);
   const stats = featureStats(features, weights);
   const space = solverSpace(stats, encoding, { outputs, totalWeight }, options);
@@ -59,15 +59,28 @@ export function train(
     const base = outputs === 1 ? logs[0] : logs.reduce((sum, log) => sum + log) / classes;
     for (let k = 0; k < outputs; k++) start[k * (cols + 1) + cols] = logs[classes - outputs + k] - base;
   }
-  const stopping = { tol, maxIter, onIteration: (done: number) => run.progress(done / maxIter) };
+  const stopping = (end: number, spent = 0): Stopping => ({
+    tol,
+    maxIter: end - spent,
+    onIteration: (done) => run.progress((spent + done) / maxIter),
+  });
 
   const { x, converged, iterations } = withMeanLoss(data, run.threads, (loss, arena) => {
     const objective = logisticObjective(arena, space, data.scalings.center, loss, data.precision === 4 ? 1e-6 : 1e-13);
-    return !sparse && start.length <= MOST_NEWTON_UNKNOWNS
-      ? newton(objective, sampledHessian(arena, data, space), start, stopping)
-      : lbfgs(objective, start, stopping);
+    if (sparse || start.length > MOST_NEWTON_UNKNOWNS) return lbfgs(objective, start, stopping(maxIter));
+    const tries = Math.min(passesWorthTrying(data), Math.floor(maxIter / 3));
+    const tried = tries > 0 ? lbfgs(objective, start, stopping(tries)) : { x: start, converged: false, iterations: 0 };
+    if (tried.converged) return tried;
+    const rest = newton(objective, sampledHessian(arena, data, space), tried.x, stopping(maxIter, tried.iterations));
+    return { ...rest, iterations: tried.iterations + rest.iterations };
   });
   return logisticPart(planeScores(x, outputs, space.scalings, features.cols, 1), { converged, iterations });
+}
+
+function weighClasses(y: Float64Array, classes: number, weights: Float64Array | undefined): Float64Array {
+  const totals = new Float64Array(classes);
+  for (let row = 0; row < y.length; row++) totals[y[row]] += weights ? weights[row] : 1;
+  return totals;
 }
 
 /** Judges from a sample whether the data is mostly zeros. If so, the features that have zeros stay uncentred. */

@@ -1,32 +1,40 @@
 import { ACTIVATIONS } from "./activations.ts";
 import { type Batch, BLOCK_ROWS, DECAY, DROPOUT_SEED, PHASE, PROPAGATE, RATE, ROWS, UPDATE } from "./batch.ts";
 import { netKernels, SPAN_BYTES } from "./kernels.ts";
-import { rowLoss } from "./losses.ts";
 import { listBytes } from "./network.ts";
 
 /** Rows are independent on the way forward and back, and so are panels in the update: no sum crosses two steps. */
 export function start(batch: Batch): (index: number) => void {
-  const { network, options, orders, losses, squares } = batch;
-  const { layers, apart } = network;
+  const { network, options, orders, targets, shares, losses, squares } = batch;
+  const { layers, dense, apart } = network;
   const kernels = netKernels(batch.memory);
   const parameters = network.parameters.byteOffset;
   const activation = ACTIVATIONS.indexOf(options.activation);
   const panels = layers.flatMap((layer) => layer.panels);
-  const lossOf = rowLoss(batch);
+
+  function writeSums(index: number, first: number, rows: number): void {
+    const { inputs, rowBytes, panels, spans, values } = layers[index];
+    const sums = values + first * rowBytes;
+    const own = spans + first * SPAN_BYTES;
+    if (index > 0 || !dense) {
+      for (const { offset, width, firstUnit } of panels)
+        kernels.forward(parameters + 4 * offset, width, own, rows, sums + 4 * firstUnit, rowBytes);
+      return;
+    }
+    const x = dense.address + first * dense.rowBytes;
+    kernels.gatherDense(x, dense.rowBytes, own, rows);
+    kernels.clear(sums, rows * rowBytes);
+    for (const { offset, width, firstUnit } of panels) {
+      const panel = parameters + 4 * offset;
+      kernels.denseForward(panel, width, x, rows, sums + 4 * firstUnit, rowBytes, dense.rowBytes, inputs);
+    }
+  }
 
   function forward(first: number, rows: number, dropout: number): void {
     for (let index = 0; index < layers.length; index++) {
-      const { units, rowBytes, panels, spans, values } = layers[index];
+      const { units, rowBytes, values } = layers[index];
       const sums = values + first * rowBytes;
-      for (const { offset, width, firstUnit } of panels)
-        kernels.forward(
-          parameters + 4 * offset,
-          width,
-          spans + first * SPAN_BYTES,
-          rows,
-          sums + 4 * firstUnit,
-          rowBytes,
-        );
+      writeSums(index, first, rows);
       if (index + 1 === layers.length) break;
       const above = layers[index + 1];
       const entries = above.entries + first * listBytes(units);
@@ -43,7 +51,19 @@ export function start(batch: Batch): (index: number) => void {
         counter,
       );
     }
-    for (let row = first; row < first + rows; row++) losses[row] = lossOf(row);
+    const { values, deltas, rowBytes, units } = layers[layers.length - 1];
+    kernels.writeLosses(
+      losses.byteOffset,
+      values,
+      deltas,
+      rowBytes,
+      units,
+      batch.task === "classification",
+      targets.byteOffset,
+      shares.byteOffset,
+      first,
+      rows,
+    );
   }
 
   function backward(first: number, rows: number): void {
@@ -84,7 +104,19 @@ export function start(batch: Batch): (index: number) => void {
     const { layer, offset, width, firstUnit } = panels[index];
     const { inputs, spans, deltas, rowBytes } = layers[layer];
     const biases = parameters + 4 * offset;
-    kernels.addGradient(biases + apart, width, spans, orders[ROWS], deltas + 4 * firstUnit, rowBytes);
+    const own = deltas + 4 * firstUnit;
+    if (layer > 0 || !dense) kernels.addGradient(biases + apart, width, spans, orders[ROWS], own, rowBytes);
+    else
+      kernels.addDenseGradient(
+        biases + apart,
+        width,
+        dense.address,
+        orders[ROWS],
+        own,
+        rowBytes,
+        dense.rowBytes,
+        inputs,
+      );
     solve(biases, 4 * width, 0);
     squares[index] = solve(biases + 4 * width, 4 * width * inputs, orders[DECAY]);
   }

@@ -1,4 +1,5 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
+import { roundUp } from "../../compute/kernels/load.ts";
 import { sampleRows } from "../../compute/linalg/row-tiles.ts";
 import { countZeros } from "../../compute/linalg/zeros.ts";
 import { featureRows } from "../../prepare/feature-rows.ts";
@@ -11,39 +12,43 @@ export type Rows = NonNullable<TrainingData["validation"]>;
 
 /** Rows as the kernels read them. */
 export interface Examples extends Pick<Rows, "y" | "weights"> {
-  /** Per row, the addresses where its entries begin and end. */
+  /** Per row, the addresses where its entries, or its dense values, begin and end. */
   readonly spans: Uint32Array;
 }
 
 const BLOCK_VALUES = 1 << 15;
 const SAMPLED_ROWS = 64;
 
-/** About what `listExamples` takes, judged from a sample. */
-export function examplesBytes(features: Features): number {
-  const { density } = countZeros(sampleRows(featureRows(features), SAMPLED_ROWS));
-  return features.rows * listBytes(density * features.cols);
-}
+/** The share of the values that are not 0, judged from a sample. */
+export const densityOf = (features: Features): number =>
+  countZeros(sampleRows(featureRows(features), SAMPLED_ROWS)).density;
 
-export function listExamples(arena: Arena, { features, y, weights }: Rows): Examples {
+/** Dense products take about this share of the time per value, and dense rows half the memory. */
+export const keepsDense = (density: number): boolean => density > 0.55;
+
+/** About what `listExamples` takes. */
+export const examplesBytes = ({ rows, cols }: Features, density: number): number =>
+  rows * (keepsDense(density) ? 4 * (cols + 1) : listBytes(density * cols));
+
+export function listExamples(arena: Arena, { features, y, weights }: Rows, isDense: boolean): Examples {
   const { rows, cols } = features;
-  const { listNonZeros } = netKernels(arena.memory);
+  const kernels = netKernels(arena.memory);
+  const write = isDense ? kernels.writeDense : kernels.listNonZeros;
   const blockRows = Math.min(rows, Math.ceil(BLOCK_VALUES / cols));
   const block = arena.array(Float64Array, blockRows * cols);
-  const staged = arena.array(Uint8Array, blockRows * listBytes(cols));
+  const room = blockRows * listBytes(cols);
   const spans = new Uint32Array(2 * rows);
   for (let start = 0; start < rows; start += blockRows) {
     const end = Math.min(start + blockRows, rows);
     readRows(features, start, end, block);
-    let bytes = 0;
+    let address = arena.array(Uint8Array, room, room).byteOffset;
     for (let row = start; row < end; row++) {
-      spans[2 * row] = bytes;
-      bytes += listNonZeros(block.byteOffset + 8 * (row - start) * cols, cols, staged.byteOffset + bytes);
-      spans[2 * row + 1] = bytes;
+      spans[2 * row] = address;
+      address += write(block.byteOffset + 8 * (row - start) * cols, cols, address);
+      spans[2 * row + 1] = address;
     }
-    const entries = arena.array(Uint8Array, bytes);
-    entries.set(staged.subarray(0, bytes));
-    const address = entries.byteOffset;
-    for (let i = 2 * start; i < 2 * end; i++) spans[i] += address;
+    // The room that the rows have left goes back.
+    arena.top = roundUp(address, 64);
   }
   return { spans, y, weights };
 }

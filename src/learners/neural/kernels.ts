@@ -6,6 +6,7 @@ export const ENTRY_BYTES = 8;
 export const SPAN_BYTES = 8;
 
 type PanelPass = (panel: number, width: number, spans: number, rows: number, units: number, rowBytes: number) => void;
+type DensePass = (...args: [...Parameters<PanelPass>, inputRowBytes: number, inputs: number]) => void;
 /**
  * Moves the weights in `bytes` from `at`, and gives the sum of their squares before. The gradient, which it clears, and
  * the solver's moments follow the weights at distances of `apart`.
@@ -36,10 +37,30 @@ export interface NetKernels {
     dropout: number,
     counter: number,
   ): void;
+  /** Half the mean squared error or the log loss of some rows, as float64, and their deltas times their shares. */
+  writeLosses(
+    losses: number,
+    sums: number,
+    deltas: number,
+    rowBytes: number,
+    units: number,
+    classifies: boolean,
+    targets: number,
+    shares: number,
+    first: number,
+    rows: number,
+  ): void;
   /** Multiplies deltas by the activation's derivative. */
   applySlopes(activation: number, deltas: number, values: number, bytes: number, dropout: number): void;
   /** Lists one float64 row, and gives the list's bytes. It may write one entry beyond them. */
   listNonZeros(values: number, cols: number, entries: number): number;
+  /** The same for a dense row, which takes the place of a list where the data has few zeros. */
+  writeDense(values: number, cols: number, row: number): number;
+  /** Copies the dense rows that the spans point to, so that they lie `rowBytes` apart. */
+  gatherDense(to: number, rowBytes: number, spans: number, rows: number): void;
+  /** As `forward`, on gathered rows, but it adds to the sums. */
+  readonly denseForward: DensePass;
+  readonly addDenseGradient: DensePass;
   clear(address: number, bytes: number): void;
   /** Fills an array with draws between ± `limit`, from the state of a `Random`. */
   drawUniform(values: number, length: number, limit: number, state: number): void;

@@ -5,10 +5,10 @@ import { metrics, mlpClassifier, mlpRegressor } from "../../index.ts";
 import { matrixInputs } from "../../prepare/inputs.ts";
 import { planFeatures } from "../../prepare/plan-encoding.ts";
 
-const sample = (rows, cols, seed) => {
+const sample = (rows, cols, seed, density = 2 / 3) => {
   const random = new Random(seed);
   return Array.from({ length: rows }, () =>
-    Array.from({ length: cols }, () => (random.below(3) ? random.normal() : 0)),
+    Array.from({ length: cols }, () => (random.below(3) >= 3 - 3 * density ? random.normal() : 0)),
   );
 };
 const netOf = (part) => (part.kind === "mlp" ? part : netOf(part.children[0]));
@@ -45,12 +45,13 @@ function objective({ x, y, rowWeights, sizes, activation, alpha, rowLoss }, weig
 }
 
 describe.each([
-  ["relu", "multinomial"],
-  ["tanh", "binary"],
-  ["logistic", "squared"],
-  ["identity", "multinomial"],
-])("with %s units and the %s loss", (activation, loss) => {
-  const x = sample(7, 5, 1);
+  ["relu", "multinomial", 1],
+  ["relu", "multinomial", 1 / 3],
+  ["tanh", "binary", 2 / 3],
+  ["logistic", "squared", 1],
+  ["identity", "multinomial", 1 / 3],
+])("with %s units, the %s loss and a density of %d", (activation, loss, density) => {
+  const x = sample(7, 5, 1, density);
   const y = { squared: sample(7, 2, 2), binary: x.map((_, i) => i % 2), multinomial: x.map((_, i) => i % 6) }[loss];
   const rowWeights = x.map((_, i) => 1 + (i % 3));
   const fit = (options) =>

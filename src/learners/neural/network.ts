@@ -29,6 +29,8 @@ export interface Layer {
 /** A net in training. It is plain data, and may go to a team. */
 export interface Network {
   readonly layers: readonly Layer[];
+  /** Where the batch's rows are gathered, if the data is kept dense. */
+  readonly dense: { readonly address: number; readonly rowBytes: number } | undefined;
   readonly parameters: Float32Array;
   /** The bytes from a parameter to its gradient, and on to each of its two moments. */
   readonly apart: number;
@@ -40,6 +42,9 @@ const panelWidth = (units: number): number => (units > 16 ? WIDEST_PANEL : units
 /** Room for a row's entries, and for the one that a kernel may write beyond them. */
 export const listBytes = (inputs: number): number => (inputs + 1) * ENTRY_BYTES;
 
+/** Rows that are an even number of cache lines apart would compete for half the cache's places, or fewer. */
+const staggered = (bytes: number): number => (bytes < 256 ? bytes : roundUp(bytes, 64) | 64);
+
 /** `sizes` counts the inputs, then the units of each layer. */
 export const countWeights = (sizes: readonly number[]): number =>
   sizes.slice(1).reduce((sum, units, layer) => sum + (sizes[layer] + 1) * units, 0);
@@ -47,10 +52,11 @@ export const countWeights = (sizes: readonly number[]): number =>
 /** At most what `allocateNetwork` takes. */
 export function networkBytes([inputs, ...units]: readonly number[], batchSize: number): number {
   const padded = units.map((count) => roundUp(count, panelWidth(count)));
-  return 16 * countWeights([inputs, ...padded]) + 16 * batchSize * padded.reduce((sum, count) => sum + count + 1, 0);
+  const perRow = 4 * inputs + 16 * padded.reduce((sum, count) => sum + count + 16, 0);
+  return 16 * countWeights([inputs, ...padded]) + batchSize * perRow;
 }
 
-export function allocateNetwork(arena: Arena, sizes: readonly number[], batchSize: number): Network {
+export function allocateNetwork(arena: Arena, sizes: readonly number[], batchSize: number, isDense: boolean): Network {
   const perRow = (bytes: number): number => arena.array(Uint8Array, batchSize * bytes).byteOffset;
   let offset = 0;
   const layers = sizes.slice(1).map((units, layer): Layer => {
@@ -63,12 +69,14 @@ export function allocateNetwork(arena: Arena, sizes: readonly number[], batchSiz
       firstUnit += width;
       offset += roundUp((inputs + 1) * width, 16);
     }
-    const rowBytes = 4 * firstUnit;
+    const rowBytes = layer === 0 && isDense ? staggered(4 * firstUnit) : 4 * firstUnit;
     const entries = perRow(layer === 0 ? 0 : listBytes(inputs));
     const [values, deltas, spans] = [rowBytes, rowBytes, SPAN_BYTES].map(perRow);
     return { inputs, units, panels, rowBytes, values, deltas, spans, entries };
   });
-  return { layers, parameters: arena.array(Float32Array, 4 * offset).subarray(0, offset), apart: 4 * offset };
+  const rowBytes = staggered(roundUp(4 * (sizes[0] + 1), 16));
+  const dense = isDense ? { address: perRow(rowBytes), rowBytes } : undefined;
+  return { layers, dense, parameters: arena.array(Float32Array, 4 * offset).subarray(0, offset), apart: 4 * offset };
 }
 
 /** The model has the parameters layer by layer: the biases, and then a row per input. */

@@ -13,12 +13,15 @@ import source from "./batch.task.ts?source";
 import { type Batch, ORDERS } from "./batch.ts";
 import { type Descent, descend } from "./descend.ts";
 import { Epochs } from "./epochs.ts";
-import { examplesBytes, listExamples } from "./examples.ts";
+import { densityOf, examplesBytes, keepsDense, listExamples } from "./examples.ts";
 import { allocateNetwork, countWeights, initialise, modelWeights, networkBytes } from "./network.ts";
 import { batchSizeOf, type MlpOptions } from "./options.ts";
+import { pacedRound } from "./pace.ts";
 
 /** A thread's share of a batch must repay two meetings and the weights' trip between caches. */
 const PRODUCTS_PER_THREAD = 400_000;
+/** A batch with more such shares gains from threads wherever they run. */
+const MOST_PACED_SHARES = 16;
 /** A fit with less than about 50 ms of products is over before a new helper is of use. */
 const PRODUCTS_PER_STEP = 150;
 /** Fewer held-out rows stop a net by chance, so it trains on all rows and watches their loss. */
@@ -28,8 +31,10 @@ export function train(data: TrainingData, options: MlpOptions, run: TrainingRun)
   const { task, features, outputs } = data;
   const sizes = [features.cols, ...options.hiddenLayerSizes, task === "classification" && outputs === 2 ? 1 : outputs];
   const batchSize = batchSizeOf(options, features.rows);
-  const watched = options.earlyStopping && data.validation ? examplesBytes(data.validation.features) : 0;
-  const bytes = networkBytes(sizes, batchSize) + examplesBytes(features) + watched;
+  const density = densityOf(features);
+  const isDense = keepsDense(density);
+  const watched = options.earlyStopping && data.validation ? examplesBytes(data.validation.features, density) : 0;
+  const bytes = networkBytes(sizes, batchSize) + examplesBytes(features, density) + watched;
   const job = `A neural net of ${count(countWeights(sizes), "weight")} on ${count(features.rows, "row")}`;
   const linear = task === "regression" ? "ridge" : "logisticRegression";
   requireMemory(bytes, job, `smaller hiddenLayerSizes, fewer rows, or ${linear}`, LARGEST_ARENA);
@@ -38,8 +43,8 @@ export function train(data: TrainingData, options: MlpOptions, run: TrainingRun)
   const threads = Math.min(shares, threadsFor(work, run.threads));
 
   return withArena(bytes, (arena) => {
-    const selections = select(arena, data, options);
-    const network = allocateNetwork(arena, sizes, batchSize);
+    const selections = select(arena, data, options, isDense);
+    const network = allocateNetwork(arena, sizes, batchSize, isDense);
     const random = new Random(options.seed, 1);
     initialise(arena, network, sizes, options.activation, random);
     const numbers = (length: number): Float64Array => arena.array(Float64Array, length);
@@ -54,9 +59,10 @@ export function train(data: TrainingData, options: MlpOptions, run: TrainingRun)
       losses: numbers(batchSize),
       squares: numbers(network.layers.flatMap((layer) => layer.panels).length),
     };
-    const { lossCurve, validationCurve, ...outcome } = withTeam({ start, source }, batch, threads, (round) =>
-      descend(batch, new Epochs(batch, round, threads), { ...selections, random, progress: run.progress }),
-    );
+    const { lossCurve, validationCurve, ...outcome } = withTeam({ start, source }, batch, threads, (round) => {
+      const paced = threads > 1 && shares <= MOST_PACED_SHARES ? pacedRound(round, start(batch)) : round;
+      return descend(batch, new Epochs(batch, paced, threads), { ...selections, random, progress: run.progress });
+    });
     return part("mlp", {
       params: { activation: options.activation, ...outcome },
       arrays: {
@@ -69,13 +75,18 @@ export function train(data: TrainingData, options: MlpOptions, run: TrainingRun)
   });
 }
 
-function select(arena: Arena, data: TrainingData, options: MlpOptions): Pick<Descent, "training" | "validation"> {
+function select(
+  arena: Arena,
+  data: TrainingData,
+  options: MlpOptions,
+  isDense: boolean,
+): Pick<Descent, "training" | "validation"> {
   const { rows } = data.features;
-  const examples = listExamples(arena, data);
+  const examples = listExamples(arena, data, isDense);
   const training = { examples, rows: range(rows) };
   if (options.earlyStopping && data.validation) {
     const held = data.validation;
-    return { training, validation: { examples: listExamples(arena, held), rows: range(held.features.rows) } };
+    return { training, validation: { examples: listExamples(arena, held, isDense), rows: range(held.features.rows) } };
   }
   const heldRows = Math.ceil(rows * options.validationFraction);
   if (!options.earlyStopping || heldRows < FEWEST_VALIDATION_ROWS) return { training, validation: undefined };

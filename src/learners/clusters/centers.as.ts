@@ -2,6 +2,7 @@
 import { copy, fill, get, put } from "../../compute/kernels/arrays.as";
 import { squaredDistance } from "../../compute/kernels/differences.as";
 import { combine, dot } from "../../compute/optimise/steps.as";
+import { sumsByRow } from "./rough.as";
 
 declare const cols: i32;
 declare const clusters: i32;
@@ -72,7 +73,8 @@ export function publishCenters(): void {
   }
   // A distance suffers from the sum's roundings and from the centre's number in its last bits. Beside that, rounding
   // moves the centre and the row, which is no longer than the centre and the distance together; and squares underflow.
-  put<f64>(errors, 0, FLOAT32_EPSILON * (cols + 2 * roughWidth + 8));
+  const terms = sumsByRow(cols, clusters) ? cols / 4 + 3 : cols;
+  put<f64>(errors, 0, FLOAT32_EPSILON * (terms / 2 + 2 * roughWidth + 8));
   put<f64>(errors, 1, FLOAT32_EPSILON * 2 * longest + 1e-18 * roughWidth);
 }
 

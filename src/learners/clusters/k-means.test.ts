@@ -25,6 +25,8 @@ test.each([
   [5, 8],
   [3, 1],
   [7, 37],
+  [3, 16],
+  [70, 5],
 ])("the bounds change nothing in %i columns and %i clusters", (cols, nClusters) => {
   const random = new Random(cols);
   const rows = Array.from({ length: 2500 }, () => Array.from({ length: cols }, () => random.normal()));
@@ -43,12 +45,16 @@ test.each([
   ["squares that underflow", (value) => 1e-23 * value],
 ])("float32 changes nothing among %s", (_, distort) => {
   const random = new Random(3);
-  const rows = Array.from({ length: 1024 }, (_, row) => [0, 1].map(() => distort(random.normal(), row)));
-  const init = rows.slice(0, 6);
-  const model = kMeans({ nClusters: 6, init, maxIter: 8, tol: 0, standardize: false }).fit(rows);
-  const { labels, inertia } = plainLloyd(rows, init, 8);
-  expect([...model.predict(rows)]).toEqual(labels);
-  expect(model.inertia / inertia).toBeCloseTo(1, 7);
+  for (const cols of [2, 18]) {
+    const rows = Array.from({ length: 1024 }, (_, row) =>
+      Array.from({ length: cols }, () => distort(random.normal(), row)),
+    );
+    const init = rows.slice(0, 6);
+    const model = kMeans({ nClusters: 6, init, maxIter: 8, tol: 0, standardize: false }).fit(rows);
+    const { labels, inertia } = plainLloyd(rows, init, 8);
+    expect([...model.predict(rows)]).toEqual(labels);
+    expect(model.inertia / inertia).toBeCloseTo(1, 7);
+  }
 });
 
 test.each(["k-means++", "random"])("%s gives centres in the data's units, the largest cluster first", (init) => {

@@ -6,6 +6,11 @@ import { addProduct, sumLanes } from "../../compute/kernels/simd.as";
 /** Squares that overflow count as this, which is still a lower bound. */
 const LARGEST: f32 = 1e37;
 
+/** Whether distances are summed along the centres' rows. That pads fewer centres, but ends with sums across lanes. */
+export function sumsByRow(cols: usize, clusters: usize): bool {
+  return cols >= 64 || ((clusters + 3) & ~3) * (cols + 8) < ((clusters + 15) & ~15) * cols;
+}
+
 function addSquare(sum: v128, x: v128, point: v128): v128 {
   const difference = f32x4.sub(x, point);
   return addProduct<f32>(sum, difference, difference);
@@ -22,11 +27,36 @@ function provenMargins(far: v128, near: v128, errors: usize): v128 {
   return f64x2.sub(f64x2.sub(far, near), f64x2.add(error, v128.load64_splat(errors, 8)));
 }
 
-/** `columns` has a centre in each of its `width` columns, a multiple of 16. Those that pad it are infinite. */
+/** The squared distances to four centres that lie one after another. */
+function fourSquares(row: usize, rowBytes: usize, centers: usize): v128 {
+  let s0 = f32x4.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  const later = centers + 2 * rowBytes;
+  for (let j: usize = 0; j < rowBytes; j += 16) {
+    const x = v128.load(row + j);
+    s0 = inline.always(addSquare(s0, x, v128.load(centers + j)));
+    s1 = inline.always(addSquare(s1, x, v128.load(centers + rowBytes + j)));
+    s2 = inline.always(addSquare(s2, x, v128.load(later + j)));
+    s3 = inline.always(addSquare(s3, x, v128.load(later + rowBytes + j)));
+  }
+  return inline.always(pairSums(inline.always(pairSums(s0, s1)), inline.always(pairSums(s2, s3))));
+}
+
+function pairSums(a: v128, b: v128): v128 {
+  return f32x4.add(v128.shuffle<f32>(a, b, 0, 2, 4, 6), v128.shuffle<f32>(a, b, 1, 3, 5, 7));
+}
+
+/**
+ * There are `width` centres, of which those that pad it are infinite. With `byRow` each has a row of `points`, and they
+ * are a multiple of 4. Else each has a column, and they are a multiple of 16.
+ */
 export function roughlyRankAll(
+  byRow: bool,
   row: usize,
   cols: usize,
-  columns: usize,
+  points: usize,
   width: usize,
   errors: usize,
   margins: usize,
@@ -38,19 +68,20 @@ export function roughlyRankAll(
   let least = i32x4.splat(-1);
   let second = least;
   let third = least;
-  for (const last = columns + width * 4; columns < last; columns += 64) {
-    let s0 = f32x4.splat(0);
+  const rowBytes = ((cols + 3) & ~3) * 4;
+  for (let first: usize = 0; first < width; first += byRow ? 4 : 16) {
+    let s0 = byRow ? inline.always(fourSquares(row, rowBytes, points + first * rowBytes)) : f32x4.splat(0);
     let s1 = s0;
     let s2 = s0;
     let s3 = s0;
-    for (let at = row, points = columns, end = row + cols * 4; at < end; at += 4, points += width * 4) {
+    for (let at = row, from = points + first * 4; !byRow && at < row + cols * 4; at += 4, from += width * 4) {
       const x = v128.load32_splat(at);
-      s0 = inline.always(addSquare(s0, x, v128.load(points)));
-      s1 = inline.always(addSquare(s1, x, v128.load(points, 16)));
-      s2 = inline.always(addSquare(s2, x, v128.load(points, 32)));
-      s3 = inline.always(addSquare(s3, x, v128.load(points, 48)));
+      s0 = inline.always(addSquare(s0, x, v128.load(from)));
+      s1 = inline.always(addSquare(s1, x, v128.load(from, 16)));
+      s2 = inline.always(addSquare(s2, x, v128.load(from, 32)));
+      s3 = inline.always(addSquare(s3, x, v128.load(from, 48)));
     }
-    for (let sum = 0; sum < 4; sum++, s0 = s1, s1 = s2, s2 = s3) {
+    for (let left = byRow ? 1 : 4; left > 0; left--, s0 = s1, s1 = s2, s2 = s3) {
       const square = v128.or(v128.andnot(inline.always(capped(s0)), mask), numbers);
       numbers = i32x4.add(numbers, i32x4.splat(4));
       third = i32x4.min_u(third, i32x4.max_u(second, square));
@@ -107,7 +138,11 @@ export function roughlyRankTwo(
 
 /** Fills the float32 copy of some rows. */
 export function roundRows(x: usize, first: usize, end: usize, cols: usize, rough: usize, rowBytes: usize): void {
-  for (let i = first; i < end; i++)
-    for (let j: usize = 0; j < cols; j++)
-      store<f32>(rough + i * rowBytes + j * 4, load<f64>(x + (i * cols + j) * 8) as f32);
+  for (let i = first; i < end; i++) {
+    const from = x + i * cols * 8;
+    const to = rough + i * rowBytes;
+    let j: usize = 0;
+    for (; j + 2 <= cols; j += 2) v128.store64_lane(to + j * 4, f32x4.demote_f64x2_zero(v128.load(from + j * 8)), 0);
+    if (j < cols) store<f32>(to + j * 4, load<f64>(from + j * 8) as f32);
+  }
 }

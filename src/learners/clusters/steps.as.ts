@@ -3,7 +3,7 @@ import { at } from "../../compute/kernels/arrays.as";
 import { rowDistances, squaredDistance } from "../../compute/kernels/differences.as";
 import { addProduct } from "../../compute/kernels/simd.as";
 import { rankAll } from "./ranking.as";
-import { roughlyRankAll, roughlyRankTwo } from "./rough.as";
+import { roughlyRankAll, roughlyRankTwo, sumsByRow } from "./rough.as";
 
 export { roundRows } from "./rough.as";
 
@@ -128,10 +128,12 @@ export function reassign(
   listed: usize,
 ): void {
   const rowBytes = ((cols + 3) & ~3) * 4;
-  const width = (clusters + 15) & ~15;
+  const byRow = sumsByRow(cols, clusters);
+  const width = byRow ? (clusters + 3) & ~3 : (clusters + 15) & ~15;
   const befores = list + listed * 4;
   let moved: usize = 0;
-  fetchRows(rough, rowBytes, list, listed, spare);
+  // A long row is fetched ahead by the processor, while it computes.
+  if (rowBytes <= 256) fetchRows(rough, rowBytes, list, listed, spare);
   for (let n: usize = 0; n < listed; n++) {
     const i = load<u32>(list + n * 4);
     const row = x + i * cols * 8;
@@ -142,7 +144,9 @@ export function reassign(
     let nearest =
       load<f64>(margin, 8) > 0 && clusters > 1
         ? inline.always(roughlyRankTwo(roughRow, rowBytes, roughCenters, before, errors, margin, runnerUp))
-        : inline.always(roughlyRankAll(roughRow, cols, roughColumns, width, errors, margin, runnerUp));
+        : byRow
+          ? inline.always(roughlyRankAll(true, roughRow, cols, roughCenters, width, errors, margin, runnerUp))
+          : inline.always(roughlyRankAll(false, roughRow, cols, roughColumns, width, errors, margin, runnerUp));
     if (!(load<f64>(margin) > 0)) {
       rowDistances(spare, row, columns, (clusters + 3) & ~3, cols);
       nearest = rankAll(spare, clusters, margin, runnerUp);

@@ -37,7 +37,7 @@ const lanesFor = (rows: number, clusters: number): number => laneCount(rows / CH
 
 export const workspaceBytes = (rows: number, cols: number, clusters: number): number =>
   8 * (rows * (cols + 4 + roundUp(trialsFor(clusters), 4)) + (lanesFor(rows, clusters) + 3) * clusters * (cols + 4)) +
-  4 * (rows + 2 * clusters + 16) * roundUp(cols, 4);
+  4 * (rows + 2 * clusters + 20) * roundUp(cols, 4);
 
 export function makeWorkspace(arena: Arena, rows: number, cols: number, clusters: number, weighted: boolean) {
   const floats = (length: number): Float64Array => arena.array(Float64Array, length);
@@ -64,7 +64,7 @@ export function makeWorkspace(arena: Arena, rows: number, cols: number, clusters
     rough: {
       stride,
       x: arena.array(Float32Array, rows * stride),
-      centers: arena.array(Float32Array, clusters * stride),
+      centers: arena.array(Float32Array, roundUp(clusters, 4) * stride).fill(Infinity, clusters * stride),
       columns: arena.array(Float32Array, cols * roundUp(clusters, 16)).fill(Infinity),
       errors: floats(2),
     },

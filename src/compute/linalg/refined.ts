@@ -47,10 +47,7 @@ export function refinedLeastSquares(problem: Problem, threads: number): Float64A
 }
 
 /** Aᵀ·(y − A·solution). */
-export function residualProducts(
-  { source, y, weights, scalings, intercept }: Problem,
-  solution: Float64Array,
-): Float64Array {
+function residualProducts({ source, y, weights, scalings, intercept }: Problem, solution: Float64Array): Float64Array {
   const { rows, cols } = source;
   const lead = intercept ? 1 : 0;
   const stride = roundUp(cols, 4);

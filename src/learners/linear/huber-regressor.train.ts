@@ -1,16 +1,19 @@
 import { withArena } from "../../compute/kernels/arena.ts";
 import { bindKernels } from "../../compute/kernels/bind.ts";
-import { hasUnknownPerColumn, withSampler } from "../../compute/penalised/with-sampler.ts";
+import { targetScaling } from "../../compute/linalg/reduce.ts";
+import { ridgeSlopes } from "../../compute/penalised/ridge.ts";
+import { withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { Part } from "../../core/part.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { inAnyUnits } from "./any-units.ts";
 import { writeFitted } from "./fitted.ts";
 import wasm from "./huber.as.ts?wasm";
+import { descendHuber } from "./huber-descent.ts";
 import { interiorHuber } from "./huber-interior.ts";
 import type { HuberOptions } from "./huber-regressor.ts";
-import { clippedStep, reweightedStep } from "./huber-steps.ts";
 import {
   linearData,
+  offsetOf,
   penalisedProblem,
   type ScaledProblem,
   standardised,
@@ -31,24 +34,25 @@ interface Kernels {
 const ROUNDING = 1e-13;
 /** A scale that fell to 0 at once would pin the fit to the rows that it happens to pass through. */
 const FASTEST_SHRINKING = 0.1;
-/** A step lowers the objective as long as it is stretched to less than twice its length. */
+/** A step towards the reweighted fit lowers the objective as long as it is less than twice the distance. */
 const LONGEST_STRIDE = 1.5;
+/** Any progress towards the reweighted fit lowers the objective, so on sparse data a step need not get there. */
+const SPARSE_STEP = { l1Ratio: 0, positive: false, tol: 1e-12, maxIter: 30 };
 /** Reweighting that has not settled by now is creeping towards σ = 0, and would stall short of the optimum. */
 const MOST_REWEIGHTINGS = 30;
-/** With fewer columns, a new Gram matrix costs little more than the pass that a clipped step needs. */
-const FEWEST_COLUMNS_TO_CLIP = 64;
-/** Clipped steps go on while each moves the fit by less than this share of what the one before did. */
-const SLOWEST_CLIPPING = 0.7;
 
 /**
- * Minimises Σ weight × (σ + σ·H(residual / σ)) + alpha × Σ w² over the coefficients and σ (Owen 2007). It alternates
- * between a ridge fit, of reweighted rows or of clipped residuals, and the best σ; neither can raise the objective.
+ * Minimises Σ weight × (σ + σ·H(residual / σ)) + alpha × Σ w² over the coefficients and σ (Owen 2007). Where
+ * L-BFGS does not get there, it alternates between a reweighted ridge fit and the best σ; neither step can raise the
+ * objective.
  */
 export function train(data: TrainingData, options: HuberOptions, run: TrainingRun): Part {
   const linear = linearData(data);
   const problem = penalisedProblem(linear, options.fitIntercept, standardised(data.features, options.standardize));
   const fit = (given: ScaledProblem) => huberFit(data, given, options, run);
-  const { scores, ...state } = options.standardize ? fit(problem) : inAnyUnits(problem, linear.stats, true, fit);
+  const { scores, ...state } =
+    descendHuber(data, targetScaling(problem.scalings).factor, options, run) ??
+    (options.standardize ? fit(problem) : inAnyUnits(problem, linear.stats, true, fit));
   return huberPart(scores, state);
 }
 
@@ -59,23 +63,21 @@ function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOpti
   const total = totalWeight(data);
   const unit = scalings.factor[cols];
 
-  const fitOrSpent = withRows(data, epsilon, (kernels, { fitted, reweighted }) =>
+  const reweightedFit = withRows(data, epsilon, (kernels, { fitted, reweighted }) =>
     withSampler(problem, 0, run.threads, (sampler) => {
       let sample = sampler.weighted(reweighted);
       const spread = unit && Math.sqrt(sample.squares[cols]) / unit;
       const noise = ROUNDING * spread;
       let scale = spread;
       let fit = new Float64Array(cols + 1);
-      let clips = cols >= FEWEST_COLUMNS_TO_CLIP && hasUnknownPerColumn(problem);
-      let [held, stride, lastMoved, reweightings] = [total, 1, Infinity, 1];
-      for (let iteration = 1; ; iteration++) {
+      for (let iteration = 1, held = total, stride = 1; ; iteration++) {
         const lambda = (options.alpha * scale * unit) / held;
-        const step =
-          clips && iteration > 1
-            ? clippedStep({ ...problem, weights: reweighted }, sample, total, lambda, fit)
-            : reweightedStep(sample, lambda, fit);
-        fit = fit.map((value, j) => value + stride * step[j]);
-        const scores = unscaledScores(scalings, fit.subarray(1), fit[0]);
+        const iterative = sample.iterativeRidge?.(SPARSE_STEP, fit.slice(0, cols));
+        iterative?.solve(lambda);
+        const slopes = iterative?.slopes ?? ridgeSlopes(sample, lambda);
+        const offset = offsetOf(sample, slopes);
+        fit = fit.map((value, j) => value + stride * ((j < cols ? slopes[j] : offset) - value));
+        const scores = unscaledScores(scalings, fit.subarray(0, cols), fit[cols]);
         if (spread === 0) return { scores, scale, converged: true };
         writeFitted(fitted, problem, scores);
         const moved = spread * Math.sqrt(kernels.updateResiduals(scores.offsets[0], spread) / total);
@@ -84,22 +86,16 @@ function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOpti
         const converged = Math.max(moved, Math.abs(scale - last)) <= tol * scale + noise;
         if (converged || iteration === maxIter) return { scores, scale, converged };
         // The interior-point method needs exact solves, which sparse data does not get.
-        if (reweightings === MOST_REWEIGHTINGS && !sample.iterativeRidge) return iteration;
-        const weight = kernels.reweigh(epsilon * scale);
-        clips &&= moved < SLOWEST_CLIPPING * lastMoved && iteration < MOST_REWEIGHTINGS;
-        lastMoved = moved;
-        if (!clips) {
-          sample = sampler.weighted(reweighted);
-          held = weight;
-          reweightings++;
-        }
-        // Only inliers give the objective curvature, so a step stops short by about this factor.
+        if (iteration === MOST_REWEIGHTINGS && !iterative) return undefined;
+        held = kernels.reweigh(epsilon * scale);
+        // Only inliers give the objective curvature, so the reweighted fit stops short by about this factor.
         stride = Math.min(LONGEST_STRIDE, held / Math.max(0, total - kernels.outliers(epsilon * scale)));
+        sample = sampler.weighted(reweighted);
         run.progress(iteration / maxIter);
       }
     }),
   );
-  return typeof fitOrSpent === "number" ? interiorHuber(problem, options, run, fitOrSpent) : fitOrSpent;
+  return reweightedFit ?? interiorHuber(problem, options, run, MOST_REWEIGHTINGS);
 }
 
 function withRows<Result>(

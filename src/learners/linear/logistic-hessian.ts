@@ -4,9 +4,9 @@ import { type Kernel, roundUp } from "../../compute/kernels/load.ts";
 import { matrixRows } from "../../compute/linalg/row-stream.ts";
 import { forEachTile, RUN, sampleRows } from "../../compute/linalg/row-tiles.ts";
 import type { Hessian } from "../../compute/optimise/newton.ts";
-import type { LossData } from "./log-loss.ts";
+import type { SolverSpace } from "./linear-objective.ts";
 import wasm from "./logistic-hessian.as.ts?wasm";
-import type { SolverSpace } from "./logistic-objective.ts";
+import type { LossData } from "./mean-loss.ts";
 
 /** With a sample of this size, a Newton step still gains about a digit. */
 const LEAST_SAMPLE = 2000;

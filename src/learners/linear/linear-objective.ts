@@ -5,9 +5,9 @@ import type { Scalings } from "../../core/predictor.ts";
 import type { Stats } from "../../prepare/column-stats.ts";
 import { type Encoding, VALUE } from "../../prepare/features.ts";
 import { solverScalings } from "./feature-scaling.ts";
-import type { MeanLoss } from "./log-loss.ts";
 import type { LogisticRegressionOptions } from "./logistic-regression.ts";
 import { lossKernels } from "./loss-kernels.ts";
+import type { MeanLoss } from "./mean-loss.ts";
 
 /** About the curvature of the log loss in a model that has learnt something; it is never above 1/4. */
 const TYPICAL_CURVATURE = 0.05;
@@ -32,7 +32,13 @@ export function solverSpace(
   stats: Stats,
   { operation }: Encoding,
   { outputs, totalWeight }: { outputs: number; totalWeight: number },
-  { C, penalty, l1Ratio, fitIntercept, standardize }: LogisticRegressionOptions,
+  {
+    C,
+    penalty,
+    l1Ratio,
+    fitIntercept,
+    standardize,
+  }: Pick<LogisticRegressionOptions, "C" | "penalty" | "l1Ratio" | "fitIntercept" | "standardize">,
 ): SolverSpace {
   const strength = penalty === null ? 0 : 1 / (C * totalWeight);
   const l1Share = penalty === "l1" ? 1 : (l1Ratio ?? (penalty === "elasticnet" ? 0.5 : 0));
@@ -65,7 +71,7 @@ export function solverSpace(
 }
 
 /** `loss` may see the features with other centres, `origins`, so that their zeros stay zero. */
-export function logisticObjective(
+export function linearObjective(
   arena: Arena,
   space: SolverSpace,
   origins: Float64Array,
@@ -79,13 +85,15 @@ export function logisticObjective(
     (values) => arena.copy(values).byteOffset,
   );
   scaleRows(shifts, 0, shifts, 1, cols, center, factor);
-  const shifted = arena.array(Float64Array, outputs * (cols + 1));
+  const shifted = arena.array(Float64Array, outputs * (cols + 1) + 1);
   return {
     arena,
     noise,
     l1: l1 && joined(Array(outputs).fill(l1)),
     evaluate(x, gradient) {
       shift(shifted.byteOffset, x.byteOffset, shifts, outputs, cols);
+      // Huber's scale, if there is one.
+      shifted[shifted.length - 1] = x[x.length - 1];
       return (
         loss(shifted, gradient) + penalise(gradient.byteOffset, x.byteOffset, shifts, l2, outputs, cols, +intercept)
       );

@@ -3,7 +3,7 @@ import { matrixRows } from "../../compute/linalg/row-stream.ts";
 import { toShared } from "../../core/arrays.ts";
 import { matrix } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
-import { withMeanLoss } from "./log-loss.ts";
+import { withMeanLoss } from "./mean-loss.ts";
 
 test.each([undefined, 0.2])("rows that do not fit the cache give the same bits (density %s)", (density) => {
   const [rows, cols, outputs] = [30_001, 11, 3];

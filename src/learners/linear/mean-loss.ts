@@ -14,13 +14,13 @@ import { type Round, withTeam } from "../../compute/team.ts";
 import { threadsFor } from "../../compute/threads.ts";
 import type { Scalings } from "../../core/predictor.ts";
 import type { SparseRows } from "../../core/sparse.ts";
-import { type LossJob, start } from "./log-loss.task.ts";
-import taskSource from "./log-loss.task.ts?source";
 import { lossKernels } from "./loss-kernels.ts";
+import { type LossJob, start } from "./mean-loss.task.ts";
+import taskSource from "./mean-loss.task.ts?source";
 
 /**
- * The mean log loss of linear scores; it also writes the gradient. Both arrays lie in the job's arena, and have a
- * row per output: a slope per feature, then the offset.
+ * The mean loss of linear scores; it also writes the gradient. Both arrays lie in the job's arena, and have a
+ * row per output: a slope per feature, then the offset. Under Huber's loss, its scale comes last.
  */
 export type MeanLoss = (coefficients: Float64Array, gradient: Float64Array) => number;
 
@@ -28,6 +28,9 @@ export interface LossData {
   readonly source: RowSource;
   /** Further columns, which need a `density`. They are not centred. */
   readonly terms?: SparseRows | undefined;
+  /** With it the loss is Huber's, which needs one output and float64. Else it is the log loss. */
+  readonly epsilon?: number;
+  /** Classes, or the target. */
   readonly labels: Float64Array;
   readonly weights: Float64Array | undefined;
   readonly totalWeight: number;
@@ -97,18 +100,19 @@ export function withMeanLoss<Result>(
       precision,
       layout,
       outputs,
+      epsilon: data.epsilon,
       labels: arena.copy(data.labels),
       weights: data.weights && arena.copy(data.weights),
       weightFactor: rows / data.totalWeight,
       center: arena.copy(data.scalings.center),
       factor: arena.copy(data.scalings.factor),
       slopes: floats(slopeCount),
-      offsets: arena.array(Float64Array, outputs),
+      offsets: arena.array(Float64Array, outputs + 1),
       lanes: Array.from({ length: lanes }, () => ({
         block: arena.array(Uint8Array, blockBytes(1)),
         scores: floats(outputs * blockRows),
         gradient: floats(slopeCount),
-        sums: arena.array(Float64Array, outputs + 1),
+        sums: arena.array(Float64Array, outputs + 2),
         spare: arena.array(Uint8Array, 64),
       })),
       places: arena.array(Int32Array, blocks + 1),
@@ -132,6 +136,10 @@ function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round): 
   ];
   return (coefficients, gradient) => {
     spread(precision, slopes.byteOffset, offsets.byteOffset, coefficients.byteOffset, ...layout);
+    if (job.epsilon) {
+      offsets[1] = coefficients[cols + 1];
+      if (!(offsets[1] > 0)) return Infinity;
+    }
     const firstUncached = places.indexOf(0, 1) - 1;
     const cachedGroups = firstUncached < 0 ? groupCount(stream) : Math.floor(firstUncached / lanes.length);
     stream.cursor.set([0, cachedGroups]);
@@ -143,6 +151,7 @@ function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round): 
       gather(precision, own.byteOffset, sums.byteOffset, gradient.byteOffset, ...layout, 1 / stream.rows, +(lane > 0));
       loss += sums[outputs];
     }
+    if (job.epsilon) gradient[cols + 1] = lanes.reduce((sum, { sums }) => sum + sums[2], 0) / stream.rows;
     return loss / stream.rows;
   };
 }

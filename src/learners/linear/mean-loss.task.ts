@@ -14,7 +14,7 @@ export interface Lane {
   readonly scores: FloatArray;
   /** Laid out as the job's `slopes`. */
   readonly gradient: FloatArray;
-  /** The derivative by each offset, and then the loss. */
+  /** The derivative by each offset, then the loss, and then its derivative by Huber's scale. */
   readonly sums: Float64Array;
   readonly spare: Uint8Array;
 }
@@ -27,6 +27,7 @@ export interface LossJob {
   /** How a block holds its features. Dense ones run along the longer side, since short runs waste the vectors. */
   readonly layout: "sparse" | "columns" | "rows";
   readonly outputs: number;
+  readonly epsilon: number | undefined;
   readonly labels: Float64Array;
   readonly weights: Float64Array | undefined;
   /** Brings the weights to a mean of 1, so that any of them suit float32. */
@@ -35,6 +36,7 @@ export interface LossJob {
   readonly factor: Float64Array;
   /** A padded row per output; for sparse blocks, a padded row per feature. */
   readonly slopes: FloatArray;
+  /** One per output, and then Huber's scale. */
   readonly offsets: Float64Array;
   readonly lanes: readonly Lane[];
   /** Holds packed blocks for later passes, as long as it has room. */
@@ -51,7 +53,7 @@ export function start(job: LossJob): (lane: number) => void {
   const { addProduct } = productKernels(job.memory, precision);
   const { addDots } = dotKernels(job.memory, precision);
   const { fillScores, addLoss } = logLossKernels(job.memory);
-  const { writeHead, packRows, clear } = lossKernels(job.memory);
+  const { writeHead, packRows, addHuberLoss, clear } = lossKernels(job.memory);
   const slopes = job.slopes.byteOffset;
   const headBytes = 2 * height * precision;
   const stride = job.slopes.length / outputs;
@@ -92,7 +94,9 @@ export function start(job: LossJob): (lane: number) => void {
     if (layout === "rows") addDots(s, tile(slopes, outputs, stride), tile(x, height, stride));
     else if (layout === "columns") addProduct(s, tile(slopes, outputs, cols, stride), tile(x, cols, height));
     else addSparseProduct(precision, false, s.address, x, height, slopes, outputs, spare.byteOffset);
-    addLoss(precision, sums.byteOffset, s.address, block, block + height * precision, height, outputs);
+    const weightsAt = block + height * precision;
+    if (job.epsilon) addHuberLoss(sums.byteOffset, s.address, block, weightsAt, height, offsets[1], job.epsilon);
+    else addLoss(precision, sums.byteOffset, s.address, block, weightsAt, height, outputs);
     const to = gradient.byteOffset;
     if (layout === "rows") addProduct(tile(to, outputs, stride), s, tile(x, height, stride));
     else if (layout === "columns") addDots(tile(to, outputs, cols, stride), s, tile(x, cols, height));

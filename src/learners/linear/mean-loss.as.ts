@@ -1,6 +1,7 @@
 // The work per unknown around a pass over the rows. Coefficients and their gradient are float64, with a row per output:
 // `cols` slopes, then the offset. The pass has its slopes in its own precision and order.
 import { add, copy, get, put } from "../../compute/kernels/arrays.as";
+import { addProduct, sumLanes } from "../../compute/kernels/simd.as";
 import { scaledValue } from "../../compute/kernels/sparse-rows.as";
 import { dot } from "../../compute/optimise/steps.as";
 
@@ -58,6 +59,37 @@ export function packRows(
     for (; j < stride; j++) putAs(precision, to, j, j < cols ? scaledValue(source, j, center, factor) : 0);
     if (i + 1 < rows) source += 8 * cols;
   }
+}
+
+/** As `addLoss` does for the log loss, in float64. After the loss, `sums` gets its derivative by the scale. */
+export function addHuberLoss(
+  sums: usize,
+  scores: usize,
+  targets: usize,
+  weights: usize,
+  rows: usize,
+  scale: f64,
+  epsilon: f64,
+): void {
+  const bound = f64x2.splat(epsilon);
+  const perUnit = f64x2.splat(1 / scale);
+  let byOffset = f64x2.splat(0);
+  let byScale = byOffset;
+  let loss = byOffset;
+  for (let at: usize = 0; at < rows * 8; at += 16) {
+    const weight = v128.load(weights + at);
+    const error = f64x2.sub(v128.load(scores + at), v128.load(targets + at));
+    const pull = f64x2.pmin(f64x2.pmax(f64x2.mul(error, perUnit), f64x2.neg(bound)), bound);
+    const slope = f64x2.mul(weight, f64x2.add(pull, pull));
+    v128.store(scores + at, slope);
+    byOffset = f64x2.add(byOffset, slope);
+    byScale = addProduct<f64>(byScale, weight, f64x2.sub(f64x2.splat(1), f64x2.mul(pull, pull)));
+    loss = addProduct<f64>(loss, slope, error);
+  }
+  add<f64>(sums, 0, sumLanes<f64>(byOffset));
+  // The loss is homogeneous in errors and scale, so it is the sum of each times its derivative.
+  add<f64>(sums, 1, sumLanes<f64>(loss) + scale * sumLanes<f64>(byScale));
+  add<f64>(sums, 2, sumLanes<f64>(byScale));
 }
 
 export function clear(address: usize, bytes: usize): void {

@@ -2,7 +2,7 @@ import { range } from "../../core/arrays.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { type Arena, withArena } from "../kernels/arena.ts";
 import { withTeam } from "../team.ts";
-import { threadsForPass } from "../threads.ts";
+import { threadsFor } from "../threads.ts";
 import { eigenKernels, STRIP, start } from "./eigen.task.ts";
 import source from "./eigen.task.ts?source";
 import { packSymmetric, symmetricKernels } from "./symmetric.ts";
@@ -40,7 +40,7 @@ export function symmetricEigen(matrix: Matrix, wanted: (values: Float64Array) =>
     const vectors = arena.array(Float64Array, count * size);
     const addresses = { strips: strips.byteOffset, order: arena.copy(order).byteOffset, vectors: vectors.byteOffset };
     const job = { memory: arena.memory, size, count, log, logEnd, reflections, ...addresses };
-    withTeam({ start, source }, job, threadsForPass((count * size * size) / 4, threads), (round) => round(steps));
+    withTeam({ start, source }, job, threadsFor((count * size * size) / 4, threads), (round) => round(steps));
     return { values, vectors: { data: vectors.slice(), rows: count, cols: size } };
   });
 }

@@ -3,7 +3,7 @@ import { withArena } from "../kernels/arena.ts";
 import { layoutKernels } from "../kernels/layout.ts";
 import { roundUp } from "../kernels/load.ts";
 import { type Round, withTeam } from "../team.ts";
-import { threadsForPass } from "../threads.ts";
+import { threadsFor } from "../threads.ts";
 import { type PairJob, start } from "./pairs.task.ts";
 import source from "./pairs.task.ts?source";
 import { laneCount, matrixRows, ringLength, rowStream, streamRows } from "./row-stream.ts";
@@ -35,7 +35,7 @@ export function measureGroups(
   const blockValues = Math.max(BLOCK_VALUES.least, Math.min(BLOCK_VALUES.most, 4 * cols * stride));
   // 8 rows at least must repay a pass over the points.
   const blockRows = Math.min(rows, roundUp(blockValues / (cols + stride), 8));
-  const team = threadsForPass((rows * cols * stride) / 8, threads);
+  const team = threadsFor((rows * cols * stride) / 8, threads);
   const shape = { rows, cols, blockRows, lanes: laneCount(team > 1 ? 4 * team : 2, rows / blockRows) };
   const groupRows = shape.lanes * blockRows;
   withArena(8 * (ringLength(shape) + (cols + 2 * groupRows) * stride + cols), (arena) => {

@@ -5,7 +5,7 @@ import { type Arena, withArena } from "../kernels/arena.ts";
 import { roundUp } from "../kernels/load.ts";
 import { panelKernels } from "../kernels/panels.ts";
 import { withTeam } from "../team.ts";
-import { threadsForPass } from "../threads.ts";
+import { threadsFor } from "../threads.ts";
 import { type ReduceJob, start } from "./reduce.task.ts";
 import taskSource from "./reduce.task.ts?source";
 import { laneCount, matrixRows, type RowSource, ringLength, rowStream, streamRows } from "./row-stream.ts";
@@ -97,7 +97,7 @@ function reduce(
       job.center.set(scalings.center, job.lead);
       job.factor.set(scalings.factor, job.lead);
     }
-    const team = Math.min(steps, threadsForPass(work, threads));
+    const team = Math.min(steps, threadsFor(work, threads));
     withTeam({ start, source: taskSource }, job, team, (round) => streamRows(job.stream, source, round, steps));
     return merge(job.sums, width, stride, arena);
   });

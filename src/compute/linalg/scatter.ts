@@ -4,7 +4,7 @@ import { type Arena, withArena, withScratch } from "../kernels/arena.ts";
 import { basisKernels } from "../kernels/basis.ts";
 import { loadKernels, type Precision, roundUp } from "../kernels/load.ts";
 import { withTeam } from "../team.ts";
-import { threadsForPass } from "../threads.ts";
+import { threadsFor } from "../threads.ts";
 import type { Design } from "./reduce.ts";
 import { laneCount, type RowSource } from "./row-stream.ts";
 import { BLOCK_ROWS, type ScatterJob, scatterKernels, start } from "./scatter.task.ts";
@@ -91,7 +91,7 @@ function sumProducts(
       [arena.copy(usual ?? scalings.center), factor, roots],
       arena,
     );
-    withTeam({ start, source: taskSource }, job, Math.min(count, threadsForPass(work, threads)), (round) => {
+    withTeam({ start, source: taskSource }, job, Math.min(count, threadsFor(work, threads)), (round) => {
       packGroup(0);
       for (let group = 0; group * count * BLOCK_ROWS < rows; group++) {
         job.cursor[0] = group;

@@ -5,7 +5,7 @@ import { layoutKernels } from "../kernels/layout.ts";
 import { type FloatArray, floatType, type Precision, roundUp } from "../kernels/load.ts";
 import { type Tile, tile } from "../kernels/tile.ts";
 import { withTeam } from "../team.ts";
-import { threadsForPass } from "../threads.ts";
+import { threadsFor } from "../threads.ts";
 import type { RowSource } from "./row-stream.ts";
 import { type ProductJob, start, stepsOf } from "./workspace.task.ts";
 import source from "./workspace.task.ts?source";
@@ -75,7 +75,7 @@ export class Workspace {
   private multiply(dots: boolean, a: Tile, b: Tile, c: Tile): Tile {
     const job: ProductJob = { memory: this.arena.memory, precision: this.precision, dots, a, b, c };
     const work = (c.rows * c.cols * a.cols * this.precision) / (a === b ? 128 : 64);
-    withTeam({ start, source }, job, threadsForPass(work, this.threads), (round) => round(stepsOf(job)));
+    withTeam({ start, source }, job, threadsFor(work, this.threads), (round) => round(stepsOf(job)));
     return c;
   }
 

@@ -48,12 +48,13 @@ export const ringLength = ({ rows, cols, blockRows, lanes }: StreamShape): numbe
 export function rowStream(arena: Arena, shape: StreamShape): RowStream {
   // A spread here would be a fifth of the time that one row takes.
   const { rows, cols, blockRows, lanes } = shape;
+  const length = ringLength(shape);
   return {
     rows,
     cols,
     blockRows,
     lanes,
-    ring: arena.array(Float64Array, ringLength(shape)),
+    ring: arena.array(Float64Array, length, length),
     cursor: arena.array(Int32Array, 2),
   };
 }

@@ -1,78 +1,25 @@
-// AᵀA for a block of rows, multiplied in float32 or float64 and summed in float64. A panel is some columns of the block,
-// row after row. The sums go panel by panel: a row of the panel's width for each column up to the panel's last.
+// AᵀA for a block of rows, multiplied in int16, float32 or float64 and summed in float64. A panel is some columns of the
+// block, row after row; as i32, a cell holds two rows' int16. The sums go panel by panel: a row of the panel's width for
+// each column up to the panel's last.
 import { addProduct } from "../kernels/simd.as";
+import { columnAt, DENSE_ROW, SPARSE_ROW } from "./scatter-pack.as";
 
-/** The bytes in a row of a panel. With more, a tile's sums would not stay in registers. */
-const DENSE_ROW: usize = 32;
-const SPARSE_ROW: usize = 96;
+export { pack, packWhole } from "./scatter-pack.as";
 
-function scaled(x: usize, origin: v128, factor: v128, root: v128): v128 {
-  return f64x2.mul(f64x2.mul(f64x2.sub(v128.load(x), origin), factor), root);
+function addTerm<T>(sum: v128, a: v128, b: v128): v128 {
+  if (isInteger<T>()) return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
+  return inline.always(addProduct<T>(sum, a, b));
 }
 
-function columnAt<T>(panels: usize, panelRow: usize, rows: usize, column: usize): usize {
-  const byte = column * sizeof<T>();
-  return panels + (byte / panelRow) * panelRow * rows + (byte % panelRow);
-}
-
-/**
- * Writes `(x − origin) × factor × root` for `count` rows of a block of `rows`, and the roots themselves as one more
- * column. Those after it mean nothing. `panels` is the first row's place in the first panel.
- */
-function packAs<T>(
-  panels: usize,
-  panelRow: usize,
-  rows: usize,
-  x: usize,
-  count: usize,
-  cols: usize,
-  origin: usize,
-  factor: usize,
-  roots: usize,
-): void {
-  for (let j: usize = 0; j < cols; j += 4, x += 32, origin += 32, factor += 32) {
-    let to = columnAt<T>(panels, panelRow, rows, j);
-    const leftOrigin = v128.load(origin);
-    const rightOrigin = v128.load(origin, 16);
-    const leftFactor = v128.load(factor);
-    const rightFactor = v128.load(factor, 16);
-    for (let i: usize = 0, from = x; i < count; i++, from += cols * 8, to += panelRow) {
-      const root = v128.load64_splat(roots + i * 8);
-      const left = scaled(from, leftOrigin, leftFactor, root);
-      const right = scaled(from + 16, rightOrigin, rightFactor, root);
-      if (sizeof<T>() === 4)
-        v128.store(to, v128.shuffle<f64>(f32x4.demote_f64x2_zero(left), f32x4.demote_f64x2_zero(right), 0, 2));
-      else {
-        v128.store(to, left);
-        v128.store(to, right, 16);
-      }
-    }
-  }
-  const last = columnAt<T>(panels, panelRow, rows, cols);
-  for (let i: usize = 0; i < count; i++) store<T>(last + i * panelRow, load<f64>(roots + i * 8) as T);
-}
-
-export function pack(
-  precision: usize,
-  panels: usize,
-  panelRow: usize,
-  rows: usize,
-  x: usize,
-  count: usize,
-  cols: usize,
-  origin: usize,
-  factor: usize,
-  roots: usize,
-): void {
-  if (precision === 4) packAs<f32>(panels, panelRow, rows, x, count, cols, origin, factor, roots);
-  else packAs<f64>(panels, panelRow, rows, x, count, cols, origin, factor, roots);
+function widenLow<T>(lanes: v128): v128 {
+  return isInteger<T>() ? f64x2.convert_low_i32x4_s(lanes) : f64x2.promote_low_f32x4(lanes);
 }
 
 function addVector<T>(sums: usize, lanes: v128): usize {
-  const low = sizeof<T>() === 4 ? f64x2.promote_low_f32x4(lanes) : lanes;
+  const low = sizeof<T>() === 4 ? widenLow<T>(lanes) : lanes;
   v128.store(sums, f64x2.add(v128.load(sums), low));
   if (sizeof<T>() === 8) return sums + 16;
-  v128.store(sums, f64x2.add(v128.load(sums, 16), f64x2.promote_low_f32x4(v128.shuffle<f64>(lanes, lanes, 1, 1))), 16);
+  v128.store(sums, f64x2.add(v128.load(sums, 16), widenLow<T>(v128.shuffle<f64>(lanes, lanes, 1, 1))), 16);
   return sums + 32;
 }
 
@@ -110,18 +57,18 @@ function addTile<T>(dense: bool, sums: usize, from: usize, end: usize, panel: us
     const left = v128.load(row);
     const right = v128.load(row, 16);
     let x = dense ? v128.load_splat<T>(from) : v128.load_splat<T>(from, 4);
-    s0 = addProduct<T>(s0, x, left);
-    s1 = addProduct<T>(s1, x, right);
+    s0 = addTerm<T>(s0, x, left);
+    s1 = addTerm<T>(s1, x, right);
     if (dense) x = v128.load_splat<T>(from, sizeof<T>());
-    s2 = addProduct<T>(s2, x, dense ? left : v128.load(row, 32));
-    s3 = addProduct<T>(s3, x, dense ? right : v128.load(row, 48));
+    s2 = addTerm<T>(s2, x, dense ? left : v128.load(row, 32));
+    s3 = addTerm<T>(s3, x, dense ? right : v128.load(row, 48));
     if (dense) x = v128.load_splat<T>(from, 2 * sizeof<T>());
-    s4 = addProduct<T>(s4, x, dense ? left : v128.load(row, 64));
-    s5 = addProduct<T>(s5, x, dense ? right : v128.load(row, 80));
+    s4 = addTerm<T>(s4, x, dense ? left : v128.load(row, 64));
+    s5 = addTerm<T>(s5, x, dense ? right : v128.load(row, 80));
     if (!dense) continue;
     x = v128.load_splat<T>(from, 3 * sizeof<T>());
-    s6 = addProduct<T>(s6, x, left);
-    s7 = addProduct<T>(s7, x, right);
+    s6 = addTerm<T>(s6, x, left);
+    s7 = addTerm<T>(s7, x, right);
   }
   sums = inline.always(addTwo<T>(sums, s0, s1));
   sums = inline.always(addTwo<T>(sums, s2, s3));
@@ -153,6 +100,10 @@ function addPanels<T>(
 /** In float32. */
 export function addDense(sums: usize, panels: usize, rows: usize, cols: usize): void {
   inline.always(addPanels<f32>(true, sums, panels, rows, cols, 0, 0));
+}
+
+export function addWhole(sums: usize, panels: usize, pairs: usize, cols: usize): void {
+  inline.always(addPanels<i32>(true, sums, panels, pairs, cols, 0, 0));
 }
 
 export function addSparse(

@@ -17,6 +17,8 @@ export interface Lane {
 export interface ScatterJob {
   readonly memory: WebAssembly.Memory;
   readonly precision: Precision;
+  /** Whether a cell of four bytes holds two rows, as whole numbers. */
+  readonly isWhole: boolean;
   readonly rows: number;
   readonly cols: number;
   readonly lanes: readonly Lane[];
@@ -25,16 +27,17 @@ export interface ScatterJob {
 }
 
 export const scatterKernels = (memory: WebAssembly.Memory) =>
-  loadKernels<Record<"pack" | "addDense" | "addSparse", Kernel>>(wasm, memory);
+  loadKernels<Record<"pack" | "packWhole" | "addWhole" | "addDense" | "addSparse", Kernel>>(wasm, memory);
 
 /** A step adds one block of rows to its lane's sums. */
-export function start({ memory, precision, rows, cols, lanes, cursor }: ScatterJob): (lane: number) => void {
-  const { addDense, addSparse } = scatterKernels(memory);
+export function start({ memory, precision, isWhole, rows, cols, lanes, cursor }: ScatterJob): (lane: number) => void {
+  const { addDense, addSparse, addWhole } = scatterKernels(memory);
   return (lane) => {
     const height = Math.min(BLOCK_ROWS, rows - (cursor[0] * lanes.length + lane) * BLOCK_ROWS);
     if (height <= 0) return;
     const { sums, panels, cells, ends } = lanes[lane];
     if (cells) addSparse(sums, panels[cursor[0] % 2], height, cols, precision, cells, ends);
+    else if (isWhole) addWhole(sums, panels[cursor[0] % 2], Math.ceil(height / 2), cols);
     else addDense(sums, panels[cursor[0] % 2], height, cols);
   };
 }

@@ -25,22 +25,39 @@ const LANE_BYTES = 16 << 20;
 /** Fresh memory for a lane takes a millisecond or more. */
 const LEAST_LANE_WORK = 2e7;
 const MOST_COLS = 4000;
+/** A block's products of such whole numbers, rounded either way, sum to less than 2³¹. */
+const LARGEST_WHOLE = Math.floor(Math.sqrt(2 ** 31 / BLOCK_ROWS)) - 1;
+/** The limits of a whole number's step, in standard deviations: as it is, and divided by the root of the rows. */
+const LONGEST_STEP = 5e-3;
+const LONGEST_AVERAGED_STEP = 1e-5;
 
 export interface CentredDesign extends Design {
   readonly scalings: Scalings;
   /** Each column's standard deviation, or 0 for a constant. */
   readonly spreads: Float64Array;
+  /** How far each column's values are from its mean at most. */
+  readonly reaches?: Float64Array;
 }
 
 /**
  * The Gram matrix of a design that is centred on its means, where that can be had faster than from `gramMatrix`: with
- * products in float32, or for pixels and indicators. Those it sums around each column's usual value, which most cells
+ * rough products, or for pixels and indicators. Those it sums around each column's usual value, which most cells
  * hold and so add nothing, and moves to the mean afterwards.
  */
 export function scatterMatrix(design: CentredDesign, precision: Precision, threads: number): Matrix | undefined {
   const { rows, cols } = design.source;
   const usual = cols >= 64 && rows >= 1000 ? usualValues(design.source) : undefined;
-  return usual || precision === 4 ? sumProducts(design, { usual, precision, centres: true }, threads) : undefined;
+  if (!usual && precision === 8) return undefined;
+  const wholeFactors = usual ? undefined : toWholeNumbers(design);
+  return sumProducts(design, { usual, precision, wholeFactors, centres: !wholeFactors }, threads);
+}
+
+/** Whole numbers multiply twice as fast as float32. They do where many rows of equal weight average their rounding out. */
+function toWholeNumbers({ source, weights, spreads, reaches }: CentredDesign): Float64Array | undefined {
+  const farthest = LARGEST_WHOLE * Math.min(LONGEST_STEP, LONGEST_AVERAGED_STEP * Math.sqrt(source.rows));
+  if (weights || !reaches || spreads.some((spread, j) => spread > 0 && !(reaches[j] <= farthest * spread)))
+    return undefined;
+  return spreads.map((spread, j) => spread && LARGEST_WHOLE / reaches[j]);
 }
 
 /** AᵀA with products in float32. Values out of its range give nonsense, so check what comes of it. */
@@ -50,9 +67,18 @@ export function roughGram(source: RowSource, threads: number): Matrix | undefine
   return sumProducts(design, { precision: 4, centres: false }, threads);
 }
 
+interface Method {
+  readonly usual?: Float64Array;
+  readonly precision: Precision;
+  /** What turns each column into whole numbers. */
+  readonly wholeFactors?: Float64Array;
+  /** Whether the sums are to be moved to the means. */
+  readonly centres: boolean;
+}
+
 function sumProducts(
   { source, weights, scalings, spreads }: CentredDesign,
-  { usual, precision, centres }: { usual?: Float64Array; precision: Precision; centres: boolean },
+  { usual, precision, wholeFactors, centres }: Method,
   threads: number,
 ): Matrix | undefined {
   const { rows, cols } = source;
@@ -78,12 +104,20 @@ function sumProducts(
       cells: usual ? bytes(BLOCK_ROWS * stride * (4 + precision)) : 0,
       ends: bytes(4 * cols),
     }));
-    const job: ScatterJob = { memory: arena.memory, precision, rows, cols, lanes, cursor: arena.array(Int32Array, 1) };
+    const job: ScatterJob = {
+      memory: arena.memory,
+      precision,
+      isWhole: !!wholeFactors,
+      rows,
+      cols,
+      lanes,
+      cursor: arena.array(Int32Array, 1),
+    };
     const roots = weights
       ? arena.copy(weights.map((weight) => Math.sqrt(weight / meanWeight)))
       : floats(BLOCK_ROWS).fill(1);
     // Values near 1 keep their products within the range of float32.
-    const factor = arena.copy(spreads.map((spread) => spread && 2 ** -Math.round(Math.log2(spread))));
+    const factor = arena.copy(wholeFactors ?? spreads.map((spread) => spread && 2 ** -Math.round(Math.log2(spread))));
     const packGroup = packer(
       job,
       source,
@@ -105,19 +139,21 @@ function sumProducts(
     const { unpack } = loadKernels<Kernels>(wasm, arena.memory);
     const undoAt = arena.copy(undo).byteOffset;
     const isNear = unpack(gram.byteOffset, sums, width, cols, centres ? rows : 0, undoAt, means.byteOffset, FARTHEST);
+    // Rounding adds a sixth of a squared step to each square, on average.
+    if (wholeFactors) for (let j = 0; j < cols; j++) gram[j * cols + j] -= (rows * undo[j] ** 2) / 6;
     return isNear ? { data: gram.slice(), rows: cols, cols } : undefined;
   });
 }
 
 /** Only the calling thread can read the rows. It packs them while they are in its cache, which halves what helpers fetch. */
 function packer(
-  { memory, precision, rows, cols, lanes }: ScatterJob,
+  { memory, precision, isWhole, rows, cols, lanes }: ScatterJob,
   { read }: RowSource,
   panelRow: number,
   [origin, factor, roots]: readonly Float64Array[],
   arena: Arena,
 ): (group: number) => void {
-  const { pack } = scatterKernels(memory);
+  const { pack, packWhole } = scatterKernels(memory);
   const tileRows = Math.min(BLOCK_ROWS, roundUp(TILE_VALUES / cols, 8));
   const tile = arena.array(Float64Array, tileRows * cols);
   const [tileAt, originAt, factorAt, rootsAt] = [tile, origin, factor, roots].map((array) => array.byteOffset);
@@ -127,20 +163,22 @@ function packer(
       const height = Math.min(BLOCK_ROWS, rows - first);
       for (let i = 0; i < height; i += tileRows) {
         const count = Math.min(tileRows, height - i);
-        const to = lanes[lane].panels[group % 2] + i * panelRow;
+        const to = lanes[lane].panels[group % 2] + (isWhole ? i / 2 : i) * panelRow;
         read(first + i, first + i + count, tile);
-        pack(
-          precision,
-          to,
-          panelRow,
-          height,
-          tileAt,
-          count,
-          cols,
-          originAt,
-          factorAt,
-          rootsAt + 8 * ((first + i) % roots.length),
-        );
+        if (isWhole) packWhole(to, Math.ceil(height / 2), tileAt, count, cols, originAt, factorAt, first + i);
+        else
+          pack(
+            precision,
+            to,
+            panelRow,
+            height,
+            tileAt,
+            count,
+            cols,
+            originAt,
+            factorAt,
+            rootsAt + 8 * ((first + i) % roots.length),
+          );
       }
     }
   };

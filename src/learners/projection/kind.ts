@@ -30,6 +30,7 @@ export const componentsKind: ModelKind<Details> = {
     const components = finiteArrayOf(part, "components", outputs * cols);
     const total = numberOf(part, "totalVariance");
     const whiten = choiceOf(part, "whiten", [true, false]);
+    const precision = choiceOf(part, "float32", [true, undefined]) ? 4 : 8;
     const scaledBy = (scale: (sd: number) => number): Matrix => {
       const factors = variances.map((variance) => (variance > 0 ? scale(Math.sqrt(variance)) : 0));
       const data = whiten ? components.map((value, at) => value * factors[Math.floor(at / cols)]) : components;
@@ -38,7 +39,7 @@ export const componentsKind: ModelKind<Details> = {
     const points = scaledBy((sd) => 1 / sd);
     const query: Query = {
       outputs,
-      predict: (x, out, threads) => project(x, mean, points, out, threads),
+      predict: (x, out, threads) => project({ measure: "dot", x, center: mean, points, precision }, out, threads),
     };
     const copy = once(() => ({ data: components.slice(), rows: outputs, cols }));
     return {

@@ -216,3 +216,47 @@ test.each([
     expect(model.explainedVarianceRatio.reduce((sum, share) => sum + share)).toBeCloseTo(1, 12);
   },
 );
+
+test.each([
+  ["continuous", (value) => value],
+  ["few distinct", (value) => Math.round(value) ** 3],
+])("many rows of %s values without outliers keep five digits, on any thread count", (_, shape) => {
+  const random = new Random(7);
+  const [rows, cols] = [30_001, 51];
+  const common = new Float64Array(rows).map(() => random.uniform());
+  const cell = (_, at) => 1e6 + shape(2 * common[Math.floor(at / cols)] + 2 * random.uniform()) * 0.8 ** (at % cols);
+  const x = matrix(new Float64Array(rows * cols).map(cell), rows, cols);
+  const fit = (svdSolver, threads) => pca({ nComponents: 5, standardize: false, svdSolver }).fit(x, { threads });
+  const [rough, exact] = [fit("auto", 1), fit("full", 1)];
+  expect([...rough.explainedVariance]).not.toEqual([...exact.explainedVariance]);
+  expect(
+    Math.max(...rough.explainedVariance.map((value, k) => Math.abs(value / exact.explainedVariance[k] - 1))),
+  ).toBeLessThan(1e-5);
+  expect([...rough.components.data]).toEqual(near(exact.components.data, 4));
+  expect(fit("auto", 3).toBytes()).toEqual(rough.toBytes());
+});
+
+test("rough components give a row the same bits alone, five digits, and an answer beyond float32's range", () => {
+  const random = new Random(8);
+  const [rows, cols] = [131, 2003];
+  const x = matrix(
+    new Float64Array(rows * cols).map(() => random.normal()),
+    rows,
+    cols,
+  );
+  const model = pca({ nComponents: 9, standardize: false }).fit(x);
+  const mean = new Float64Array(cols);
+  x.data.forEach((value, at) => {
+    mean[at % cols] += value / rows;
+  });
+  x.data[cols] = 1e200;
+  const { data } = model.transform(x, { threads: 3 });
+  for (const i of [0, 1, rows - 1]) {
+    const row = x.data.subarray(i * cols, (i + 1) * cols);
+    const own = data.slice(9 * i, 9 * i + 9);
+    const centred = row.map((value, j) => value - mean[j]);
+    const exact = own.map((_, k) => dot(centred, model.components.data, cols, 0, k * cols));
+    expect(model.predictOne(row)).toEqual(own);
+    expect(Math.hypot(...own.map((value, k) => value - exact[k])) / Math.hypot(...exact)).toBeLessThan(5e-6);
+  }
+});

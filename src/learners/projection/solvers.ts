@@ -26,6 +26,8 @@ export interface Problem extends TrainingRun {
   readonly scalings: Scalings;
   /** Each feature's standard deviation, or 0 for a constant. */
   readonly spreads: Float64Array;
+  /** How far each is from its mean at most. */
+  readonly reaches: Float64Array;
   readonly random: Random;
   /** Of a matrix with the eigenvalues of AᵀA, the vectors that are to be kept. */
   decompose(gram: Matrix): Eigen;
@@ -37,6 +39,8 @@ export interface Problem extends TrainingRun {
  */
 export interface Axes extends Eigen {
   readonly trusted: number;
+  /** Whether they come from rough products, and so coordinates may too. */
+  readonly isRough?: boolean;
 }
 
 /** Of the numbers that it was computed from, an eigenvalue below this share is rounding noise. */
@@ -70,14 +74,15 @@ function hasFaint({ values, vectors }: Eigen, gram: Matrix): boolean {
 
 /** For tall data: one pass gives AᵀA, and no copy is made. Float32 gives way to float64 if a component is too faint. */
 export function byColumns(problem: Problem, precision: Precision): Axes {
-  const { features, weights, scalings, spreads, threads } = problem;
-  const design = { source: featureRows(features), weights, scalings, spreads };
+  const { features, weights, scalings, spreads, reaches, threads } = problem;
+  const design = { source: featureRows(features), weights, scalings, spreads, reaches };
   const scatter = scatterMatrix(design, precision, threads);
   const gram = scatter ?? gramMatrix(design, threads);
   problem.progress(0.6);
   const { values, vectors } = problem.decompose(gram);
-  if (scatter && precision === 4 && hasFaint({ values, vectors }, gram)) return byColumns(problem, 8);
-  return withoutNoise({ values, vectors }, diagonalOf(gram).map(Math.sqrt), NOISE);
+  const isRough = scatter !== undefined && precision === 4;
+  if (isRough && hasFaint({ values, vectors }, gram)) return byColumns(problem, 8);
+  return { ...withoutNoise({ values, vectors }, diagonalOf(gram).map(Math.sqrt), NOISE), isRough };
 }
 
 /** For wide data: A·Aᵀ is small and has the same eigenvalues, and its vectors times A are the components. */
@@ -93,7 +98,12 @@ export function byRows(problem: Problem, precision: Precision): Axes {
     problem.progress(0.6);
     // The larger a vector's eigenvalue, the more nearly orthogonal it is already.
     const trusted = values.filter((value) => value > 1e-6 * values[0]).length;
-    return { values: values.fill(0, last), vectors: space.take(space.product(space.put(left), a)), trusted };
+    return {
+      values: values.fill(0, last),
+      vectors: space.take(space.product(space.put(left), a)),
+      trusted,
+      isRough: precision === 4,
+    };
   });
   return axes ?? (precision === 4 ? byRows(problem, 8) : byRowSpace(problem));
 }

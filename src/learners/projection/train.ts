@@ -17,6 +17,8 @@ import { type Axes, byColumns, byRows, bySubspace, type Problem } from "./solver
 const SQUARES = 6;
 /** Up to this many multiplications, float64 takes a moment. Wide data is multiplied twice. */
 const LEAST_ROUGH_WORK = 6e7;
+/** Within this and its inverse, coordinates are far from the ends of float32's range. */
+const FLOAT32_VARIANCE = 1e40;
 
 export function train({ features, weights }: TrainingData, options: PcaOptions, run: TrainingRun): Part {
   const { rows, cols } = features;
@@ -38,13 +40,14 @@ export function train({ features, weights }: TrainingData, options: PcaOptions, 
   const factor = squares > 0 ? 2 ** -Math.round(Math.log2(squares) / 2) : 1;
   const random = new Random(options.seed);
   const wanted = (found: Float64Array): number => countExceeding(found, asked * squares * factor * factor);
-  const { values, vectors, trusted } = solve({
+  const { values, vectors, trusted, isRough } = solve({
     ...run,
     features,
     weights,
     weight,
     scalings: { center: stats.mean, factor: stats.factor.map((own) => own && factor) },
     spreads,
+    reaches: stats.mean.map((mean, j) => Math.max(stats.max[j] - mean, mean - stats.min[j])),
     random,
     decompose: (gram) =>
       asked >= 1 ? leadingEigen(gram, asked, random, run.threads) : symmetricEigen(gram, wanted, run.threads),
@@ -53,11 +56,15 @@ export function train({ features, weights }: TrainingData, options: PcaOptions, 
   orthonormalise(vectors, random, trusted);
   // Weights count rows, unless they sum to fewer than there are.
   const freedom = weight * (1 - 1 / Math.max(weight, rows));
+  const totalVariance = squares / freedom;
+  const variances = values.slice(0, vectors.rows).map((value) => value / factor / factor / freedom);
+  const fitsFloat32 =
+    totalVariance < FLOAT32_VARIANCE && variances.every((variance) => variance > 1 / FLOAT32_VARIANCE);
   return part("components", {
-    params: { whiten: options.whiten, totalVariance: squares / freedom },
+    params: { whiten: options.whiten, totalVariance, ...(isRough && fitsFloat32 && { float32: true }) },
     arrays: {
       mean: stats.mean.slice(),
-      variances: values.slice(0, vectors.rows).map((value) => value / factor / factor / freedom),
+      variances,
       components: vectors.data,
     },
   });

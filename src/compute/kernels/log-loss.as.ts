@@ -1,7 +1,7 @@
 // The log loss of class scores, and its derivative. Scores are class-major: one run of `rows` values per class.
 import { addProduct, constant, expNegative, logFromOne, sumLanes } from "./simd.as";
 
-function binaryLoss<T>(scores: usize, labels: usize, weights: usize, width: usize): f64 {
+function binaryLoss<T>(scores: usize, labels: usize, weights: usize, width: usize, withLoss: bool): f64 {
   const zero = constant<T>(0);
   const one = constant<T>(1);
   let loss = zero;
@@ -12,14 +12,22 @@ function binaryLoss<T>(scores: usize, labels: usize, weights: usize, width: usiz
     const small = inline.always(expNegative<T>(v128.neg<T>(v128.abs<T>(against))));
     const total = v128.add<T>(one, small);
     const weight = v128.load(weights + i);
-    loss = addProduct<T>(loss, weight, v128.add<T>(v128.pmax<T>(against, zero), inline.always(logFromOne<T>(total))));
+    if (withLoss)
+      loss = addProduct<T>(loss, weight, v128.add<T>(v128.pmax<T>(against, zero), inline.always(logFromOne<T>(total))));
     const wrong = v128.div<T>(v128.bitselect(one, small, v128.gt<T>(against, zero)), total);
     v128.store(scores + i, v128.xor(v128.mul<T>(weight, wrong), sign));
   }
   return sumLanes<T>(loss) as f64;
 }
 
-function softmaxLoss<T>(scores: usize, labels: usize, weights: usize, width: usize, classes: usize): f64 {
+function softmaxLoss<T>(
+  scores: usize,
+  labels: usize,
+  weights: usize,
+  width: usize,
+  classes: usize,
+  withLoss: bool,
+): f64 {
   const zero = constant<T>(0);
   const one = constant<T>(1);
   let loss = zero;
@@ -39,7 +47,7 @@ function softmaxLoss<T>(scores: usize, labels: usize, weights: usize, width: usi
       total = v128.add<T>(total, odds);
       v128.store(at, odds);
     }
-    loss = addProduct<T>(loss, weight, v128.sub<T>(inline.always(logFromOne<T>(total)), own));
+    if (withLoss) loss = addProduct<T>(loss, weight, v128.sub<T>(inline.always(logFromOne<T>(total)), own));
     const share = v128.div<T>(weight, total);
     for (let at = first, k = zero; at < end; at += width, k = v128.add<T>(k, one)) {
       v128.store(at, v128.sub<T>(v128.mul<T>(v128.load(at), share), v128.and(weight, v128.eq<T>(label, k))));
@@ -52,8 +60,9 @@ function addLossAs<T>(sums: usize, scores: usize, labels: usize, weights: usize,
   const width = rows * sizeof<T>();
   const loss =
     outputs === 1
-      ? binaryLoss<T>(scores, labels, weights, width)
-      : softmaxLoss<T>(scores, labels, weights, width, outputs);
+      ? binaryLoss<T>(scores, labels, weights, width, sums !== 0)
+      : softmaxLoss<T>(scores, labels, weights, width, outputs, sums !== 0);
+  if (sums === 0) return;
   for (let k: usize = 0; k < outputs; k++, sums += 8) {
     let sum = constant<T>(0);
     for (const end = scores + width; scores < end; scores += 16) sum = v128.add<T>(sum, v128.load(scores));

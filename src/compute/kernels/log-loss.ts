@@ -10,7 +10,7 @@ export interface LogLossKernels {
   fillScores(precision: Precision, scores: number, offsets: number, rows: number, outputs: number): void;
   /**
    * Replaces each score by the derivative of the weighted sum of log losses. To `sums` it adds each output's total of
-   * these, and then the loss. `labels` are class indices, stored as floats.
+   * these, and then the loss, unless `sums` is 0. `labels` are class indices, stored as floats.
    */
   addLoss(
     precision: Precision,

@@ -1,44 +1,35 @@
 import type { Round } from "../../compute/team.ts";
 import { LernwerkError } from "../../core/errors.ts";
 import { Random } from "../../core/random.ts";
-import { Grower } from "./grower.ts";
-import type { BoostingOptions } from "./options.ts";
+import { scaleFor, treeAdder } from "./add-tree.ts";
+import { SMALLEST_SHARED_STEP } from "./grower.ts";
 import { weightedQuantile } from "./quantile.ts";
-import { ADD_LEAVES, CUT_KEY, DERIVE, DRAW_KEY, NODE, OUTPUT } from "./steps.task.ts";
+import type { Input } from "./team.task.ts";
 import type { TreeList } from "./tree-list.ts";
-import { BLOCK, GRADIENT, HESSIAN, ROWS, type Workspace } from "./workspace.ts";
+import { BLOCK, type Common, CUT_KEY, DERIVE, DRAW_KEY, FOLLOW_ORDER, GROW, PARTS, TASK } from "./workspace.ts";
 
-/** Newton's step overshoots by far where a class is rare, so no leaf moves the log odds further than this. */
-const LONGEST_LOG_ODDS_STEP = 4;
 /** A class whose weight vanishes in float32 still needs a finite score. */
 const LEAST_CLASS_WEIGHT = 1e-40;
 
-/** A power of two that brings `total` to at most 2³⁰, which leaves room in 32 bits for each term's rounding. */
-const scaleFor = (total: number): number => 2 ** Math.min(120, Math.floor(30 - Math.log2(total)));
-
-/** Adds trees that each take a Newton step on the loss (Friedman 2001), and keeps every row's score up to date. */
+/** Leads the team through the rounds, and keeps every row's gradients up to date. */
 export class Booster {
-  private readonly space: Workspace;
+  private readonly space: Common;
   private readonly trees: TreeList;
-  private readonly learningRate: number;
+  private readonly round: Round;
   private readonly random: Random;
-  private readonly grower: Grower;
-  /** Room for a quantile's values and their weights. */
-  private readonly residuals: Float64Array;
-  private readonly shares: Float64Array;
+  /** Unless there are several lanes. */
+  private readonly addTree: ((output: number) => void) | undefined;
 
-  constructor(space: Workspace, trees: TreeList, round: Round, { seed, learningRate }: BoostingOptions) {
-    const { rows, rules, scores, stride, scales, weights } = space;
-    this.space = space;
+  constructor({ common, lanes }: Input, trees: TreeList, round: Round, seed: number) {
+    const { rows, scores, stride, weights } = common;
+    this.space = common;
     this.trees = trees;
-    this.learningRate = learningRate;
+    this.round = round;
     this.random = new Random(seed, 1);
-    this.grower = new Grower(space, round, this.random);
-    this.residuals = new Float64Array(rules.quantile > 0 ? rows : 0);
-    this.shares = new Float64Array(this.residuals.length);
+    this.addTree = lanes.length === 1 ? treeAdder({ ...common, ...lanes[0] }, round) : undefined;
     let weight = 0;
     for (let row = 0; row < rows; row++) weight += weights[row];
-    scales[2] = scaleFor(weight);
+    common.weightScale[0] = scaleFor(weight);
     this.baseline(weight).forEach((score, output) => {
       scores.fill(score, output * stride, (output + 1) * stride);
       trees.addConstant(output, score, weight);
@@ -48,37 +39,28 @@ export class Booster {
 
   /** Adds a tree for each output, and returns the loss of the watched rows. */
   addRound(randomCuts: boolean): number {
-    const { order, scales, measures, firstWatched, stride, rules } = this.space;
-    const { grower } = this;
-    order[DRAW_KEY] = this.random.bits();
-    order[CUT_KEY] = randomCuts ? this.random.bits() | 1 : 0;
-    for (let output = 0; output < rules.outputs; output++) {
-      for (const kind of [GRADIENT, HESSIAN]) {
-        let total = 0;
-        for (let block = 0; block < firstWatched / BLOCK; block++)
-          total += measures[2 * (block * rules.outputs + output) + kind];
-        scales[kind] = scaleFor(total);
-      }
-      order[OUTPUT] = output;
-      grower.grow();
-      this.setLeaves();
-      order[NODE] = grower.size;
-      grower.run(ADD_LEAVES, 2 * stride);
-      this.trees.add(output, grower);
-    }
+    const { stage, rules } = this.space;
+    stage[DRAW_KEY] = this.random.bits();
+    stage[CUT_KEY] = randomCuts ? this.random.bits() | 1 : 0;
+    stage[TASK] = this.addTree ? FOLLOW_ORDER : GROW;
+    if (this.addTree) for (let output = 0; output < rules.outputs; output++) this.addTree(output);
+    else this.round(rules.outputs);
+    for (let output = 0; output < rules.outputs; output++) this.trees.add(output);
     return this.derive();
   }
 
   private derive(): number {
-    const { losses, firstWatched, stride, rules } = this.space;
-    this.grower.run(DERIVE, 2 * stride * rules.outputs);
+    const { stage, losses, lossSums, firstWatched, stride, rules } = this.space;
+    stage[TASK] = DERIVE;
+    stage[PARTS] = 2 * stride * rules.outputs < SMALLEST_SHARED_STEP ? 1 : lossSums.length;
+    this.round(stage[PARTS]);
     let watched = 0;
     for (let block = 0; block < losses.length; block++) {
       if (block * BLOCK >= firstWatched) watched += losses[block];
       else if (!Number.isFinite(losses[block])) {
         throw new LernwerkError(
           "FIT_FAILED",
-          `Boosting diverged with a learningRate of ${this.learningRate}. Use a smaller one.`,
+          `Boosting diverged with a learningRate of ${rules.learningRate}. Use a smaller one.`,
         );
       }
     }
@@ -94,40 +76,11 @@ export class Booster {
       return rules.outputs === 1 ? [Math.log(totals[1] / totals[0])] : totals.map((total) => Math.log(total / weight));
     }
     if (rules.quantile > 0) {
-      this.residuals.set(targets.subarray(0, rows));
-      this.shares.set(weights.subarray(0, rows));
-      return [weightedQuantile(this.residuals, this.shares, rows, rules.quantile)];
+      const [values, shares] = [targets, weights].map((array) => new Float64Array(array.subarray(0, rows)));
+      return [weightedQuantile(values, shares, rows, rules.quantile)];
     }
     let sum = 0;
     for (let row = 0; row < rows; row++) sum += weights[row] * (targets[row] - targets[0]);
     return [targets[0] + sum / weight];
-  }
-
-  private setLeaves(): void {
-    const { lefts, values, sums, scales, rules } = this.space;
-    const longest = rules.logLoss ? LONGEST_LOG_ODDS_STEP : Infinity;
-    for (let node = 0; node < this.grower.size; node++) {
-      if (lefts[node] > 0) continue;
-      const gradient = sums[4 * node + GRADIENT] / scales[GRADIENT];
-      const hessian = sums[4 * node + HESSIAN] / scales[HESSIAN] + rules.l2;
-      let step = 0;
-      // A draw may leave the root without rows.
-      if (sums[4 * node + ROWS] > 0) step = rules.quantile > 0 ? this.leafQuantile(node) : -gradient / hessian;
-      values[node] = Math.max(-longest, Math.min(longest, this.learningRate * step));
-    }
-  }
-
-  /** The pinball loss has no curvature, so its best step is found directly. */
-  private leafQuantile(node: number): number {
-    const { shards, targets, scores, weights, rules } = this.space;
-    let count = 0;
-    for (const { drawn } of shards) {
-      for (let i = drawn.ranges[2 * node]; i < drawn.ranges[2 * node + 1]; i++, count++) {
-        const row = drawn.rows[i];
-        this.residuals[count] = targets[row] - scores[row];
-        this.shares[count] = weights[row];
-      }
-    }
-    return weightedQuantile(this.residuals, this.shares, count, rules.quantile);
   }
 }

@@ -1,15 +1,23 @@
 import type { Round } from "../../compute/team.ts";
 import { range } from "../../core/arrays.ts";
-import type { Random } from "../../core/random.ts";
-import * as step from "./steps.task.ts";
-import { BAND, FEATURE_BYTES, GRADIENT, HESSIAN, ROWS, SET_WORDS, type Workspace } from "./workspace.ts";
+import { Random } from "../../core/random.ts";
+import * as step from "./steps.ts";
+import {
+  BAND,
+  DRAW_KEY,
+  FEATURE_BYTES,
+  GRADIENT,
+  HESSIAN,
+  ROWS,
+  SET_WORDS,
+  type Tree,
+  type Workspace,
+} from "./workspace.ts";
 
 /** In additions to a bin. Less work than this is done before another thread has fetched the data. */
-const SMALLEST_SHARED_STEP = 50_000;
+export const SMALLEST_SHARED_STEP = 50_000;
 /** A gain below this share of the node's own G²/H is rounding. */
 const NOISE = 1e-11;
-/** Features whose gains are this close are tied, and the first wins, so that rounding does not choose. */
-const TIE = 1 + 2e-6;
 
 /** A leaf that could be split. */
 interface Candidate {
@@ -22,31 +30,27 @@ interface Candidate {
 
 /** Grows one tree at a time, the best split first, building only the smaller child's histogram (Ke et al. 2017). */
 export class Grower {
-  /** The number of nodes. Each split's feature and last bin on the left are here, and all else in the workspace. */
-  size = 0;
-  readonly features: Int32Array;
-  readonly cuts: Int32Array;
-  readonly steps: step.Steps;
-
   private readonly space: Workspace;
   private readonly round: Round;
-  private readonly random: Random;
+  private readonly steps: step.Steps;
   private readonly leftSums: Int32Array;
-  private readonly shuffled: Int32Array;
   private readonly bins: number;
+
+  private tree: Tree;
+  /** The number of nodes. */
+  private size = 0;
+  /** Unless every node tries all features. */
+  private draw: { readonly random: Random; readonly shuffled: Int32Array } | undefined;
   /** The best comes last. */
   private candidates: Candidate[] = [];
   private freeSlots: number[] = [];
 
-  constructor(space: Workspace, round: Round, random: Random) {
+  constructor(space: Workspace, round: Round) {
     this.space = space;
     this.round = round;
-    this.random = random;
     this.steps = new step.Steps(space);
-    this.features = new Int32Array(space.lefts.length);
-    this.cuts = new Int32Array(space.lefts.length);
-    this.leftSums = new Int32Array(4 * space.lefts.length);
-    this.shuffled = range(space.cols);
+    this.tree = space.grown[0];
+    this.leftSums = new Int32Array(this.tree.sums.length);
     this.bins = space.sizes.reduce((sum, size) => sum + size, 0);
   }
 
@@ -61,10 +65,15 @@ export class Grower {
     return parts;
   }
 
-  /** Needs the gradients, the scales and the order's output and key. */
-  grow(): void {
-    const { order, lefts, sums, sizes, histograms, shards, rows, rules } = this.space;
+  /** Needs the gradients and the scales. Returns the number of nodes. */
+  grow(output: number): number {
+    const { order, stage, grown, sizes, histograms, shards, rows, cols, rules } = this.space;
     const { kernels } = this.steps;
+    const { lefts, sums, sumsAt } = grown[output];
+    order[step.OUTPUT] = output;
+    this.tree = grown[output];
+    if (rules.maxFeatures < cols)
+      this.draw = { random: new Random(stage[DRAW_KEY] >>> 0, output), shuffled: range(cols) };
     this.size = 1;
     this.candidates = [];
     this.freeSlots = histograms.map((_, slot) => histograms.length - 1 - slot);
@@ -74,7 +83,7 @@ export class Grower {
     // The search needs the root's sums before it has joined the parts.
     const total = [0, 0, 0, 0];
     for (let part = 0; part < order[step.BUILT_PARTS]; part++) {
-      kernels.sumBins(sums.byteOffset, part === 0 ? histograms[slot] : shards[part].histogram, sizes[0]);
+      kernels.sumBins(sumsAt, part === 0 ? histograms[slot] : shards[part].histogram, sizes[0]);
       for (let i = 0; i < 4; i++) total[i] += sums[i];
     }
     sums.set(total);
@@ -84,10 +93,12 @@ export class Grower {
       if (!best) break;
       this.split(best);
     }
+    return this.size;
   }
 
   private split({ node, depth, slot }: Candidate): void {
-    const { order, lefts, sums, gains, rules } = this.space;
+    const { order, gains, rules } = this.space;
+    const { lefts, sums, features } = this.tree;
     const left = this.size;
     this.size += 2;
     lefts[node] = left;
@@ -109,7 +120,7 @@ export class Grower {
       this.run(step.SEARCH, 0);
     }
     order[step.NODE] = node;
-    order[step.FEATURE] = this.features[node];
+    order[step.FEATURE] = features[node];
     this.build(step.SPLIT, smaller, goesOn ? this.takeSlot() : -1, goesOn ? sums[4 * smaller + ROWS] : 0, rows);
     if (goesOn) this.search(depth + 1, larger, slot);
     else if (slot >= 0) this.freeSlots.push(slot);
@@ -129,30 +140,30 @@ export class Grower {
 
   /** Finds the best splits of the node that was just built and, if it has a slot, of its sibling. */
   private search(depth: number, sibling: number, siblingSlot: number): void {
-    const { order, sums, cols } = this.space;
+    const { order, cols } = this.space;
     const built = order[step.BUILT];
     order[step.SIBLING] = sibling;
     order[step.SIBLING_SLOT] = siblingSlot;
     this.drawFeatures(0, this.canSplit(built, depth));
     if (siblingSlot >= 0) this.drawFeatures(cols, true);
-    const added = order[step.BUILT_PARTS] === 0 ? sums[4 * built + ROWS] : 0;
+    const added = order[step.BUILT_PARTS] === 0 ? this.tree.sums[4 * built + ROWS] : 0;
     this.run(step.SEARCH, 3 * this.bins + added * cols);
     this.consider(built, depth, order[step.BUILT_SLOT], 0);
     if (siblingSlot >= 0) this.consider(sibling, depth, siblingSlot, cols);
   }
 
   private canSplit(node: number, depth: number): boolean {
-    const { sums, rules } = this.space;
-    return depth < rules.maxDepth && sums[4 * node + ROWS] >= 2 * rules.minLeafRows;
+    const { rules } = this.space;
+    return depth < rules.maxDepth && this.tree.sums[4 * node + ROWS] >= 2 * rules.minLeafRows;
   }
 
   private drawFeatures(offset: number, any: boolean): void {
     const { gains, cols, rules } = this.space;
-    const { shuffled } = this;
-    const all = rules.maxFeatures === cols;
-    for (let col = 0; col < cols; col++) gains[offset + col] = +(any && all);
-    for (let i = 0; any && !all && i < rules.maxFeatures; i++) {
-      const picked = i + this.random.below(cols - i);
+    this.steps.kernels.markFeatures(this.steps.gains + 4 * offset, cols, +(any && !this.draw));
+    if (!any || !this.draw) return;
+    const { random, shuffled } = this.draw;
+    for (let i = 0; i < rules.maxFeatures; i++) {
+      const picked = i + random.below(cols - i);
       const feature = shuffled[picked];
       shuffled[picked] = shuffled[i];
       shuffled[i] = feature;
@@ -161,10 +172,10 @@ export class Grower {
   }
 
   private consider(node: number, depth: number, slot: number, offset: number): void {
-    const { gains, sums, sets, sizes, isCategory, histograms, shards, cols } = this.space;
+    const { gains, sizes, isCategory, histograms, shards, cols } = this.space;
+    const { sums, sumsAt, setsAt, features, cuts } = this.tree;
     const { candidates, steps } = this;
-    let feature = 0;
-    for (let col = 1; col < cols; col++) if (gains[offset + col] > gains[offset + feature] * TIE) feature = col;
+    const feature = steps.kernels.bestFeature(steps.gains + 4 * offset, cols);
     const penalty = steps.penalty();
     const square = sums[4 * node + GRADIENT] ** 2;
     const own = sums[4 * node + HESSIAN] + penalty;
@@ -176,15 +187,15 @@ export class Grower {
     // The sums of the next node to be made are free until then.
     const spare = 4 * this.size;
     steps.setLimits();
-    this.features[node] = feature;
-    this.cuts[node] = steps.kernels.describe(
+    features[node] = feature;
+    cuts[node] = steps.kernels.describe(
       histograms[slot] + feature * FEATURE_BYTES,
       sizes[feature],
       isCategory[feature],
-      sums.byteOffset + 16 * node,
+      sumsAt + 16 * node,
       shards[0].scratch,
-      sets.byteOffset + 4 * SET_WORDS * node,
-      sums.byteOffset + 4 * spare,
+      setsAt + 4 * SET_WORDS * node,
+      sumsAt + 4 * spare,
     );
     for (let i = 0; i < 4; i++) this.leftSums[4 * node + i] = sums[spare + i];
     let place = candidates.length;

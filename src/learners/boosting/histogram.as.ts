@@ -22,19 +22,28 @@ export function clear(histogram: usize, sizes: usize, cols: usize): void {
   }
 }
 
-/** These two work on one feature's bins. */
-export function addBins(to: usize, from: usize, size: u32): void {
-  for (let i: usize = 0, end = usedBytes(size); i < end; i += 16) {
-    v128.store(to + i, i32x4.add(v128.load(to + i), v128.load(from + i)));
+export function addBins(to: usize, from: usize, sizes: usize, cols: usize): void {
+  for (let col: usize = 0; col < cols; col++, to += FEATURE_BYTES, from += FEATURE_BYTES) {
+    for (let i: usize = 0, end = usedBytes(load<u32>(sizes + (col << 2))); i < end; i += 16)
+      v128.store(to + i, i32x4.add(v128.load(to + i), v128.load(from + i)));
+    v128.store(to, i32x4.add(v128.load(to, GAP), v128.load(from, GAP)), GAP);
   }
-  v128.store(to, i32x4.add(v128.load(to, GAP), v128.load(from, GAP)), GAP);
 }
 
+/** These two work on one feature's bins. */
 export function subtractBins(to: usize, from: usize, size: u32): void {
-  for (let i: usize = 0, end = usedBytes(size); i < end; i += 16) {
-    v128.store(to + i, i32x4.sub(v128.load(to + i), v128.load(from + i)));
+  const gap = i32x4.sub(v128.load(to, GAP), v128.load(from, GAP));
+  for (let at = to, end = to + usedBytes(size); at < end; at += 64, from += 64) {
+    const first = i32x4.sub(v128.load(at), v128.load(from));
+    const second = i32x4.sub(v128.load(at, 16), v128.load(from, 16));
+    const third = i32x4.sub(v128.load(at, 32), v128.load(from, 32));
+    const fourth = i32x4.sub(v128.load(at, 48), v128.load(from, 48));
+    v128.store(at, first);
+    v128.store(at, second, 16);
+    v128.store(at, third, 32);
+    v128.store(at, fourth, 48);
   }
-  v128.store(to, i32x4.sub(v128.load(to, GAP), v128.load(from, GAP)), GAP);
+  v128.store(to, gap, GAP);
 }
 
 export function sumBins(to: usize, bins: usize, size: u32): void {
@@ -105,28 +114,5 @@ export function addRows(
       else if (cols - col === 4) inline.always(addTile(bins, ownTerms, words, size, 4));
       else addTile(bins, ownTerms, words, size, cols - col);
     }
-  }
-}
-
-/** Adds each row to the `width` sums of a cut (sharpen.ts) that begin at its code times `step`. */
-export function addTargets(
-  to: usize,
-  step: usize,
-  width: usize,
-  codes: usize,
-  targets: usize,
-  weights: usize,
-  byClass: bool,
-  first: usize,
-  end: usize,
-): void {
-  const origin = load<f64>(targets);
-  for (let row = first; row < end; row++) {
-    const sums = to + ((load<u8>(codes + row) * step) << 3);
-    const weight = f64(load<f32>(weights + (row << 2)));
-    const own = byClass ? sums + (i32(load<f32>(targets + (row << 2))) << 3) : sums;
-    store<f64>(own, load<f64>(own) + (byClass ? weight : weight * (load<f64>(targets + (row << 3)) - origin)));
-    const tail = sums + ((width - 2) << 3);
-    v128.store(tail, f64x2.add(v128.load(tail), f64x2.replace_lane(f64x2.splat(1), 0, weight)));
   }
 }

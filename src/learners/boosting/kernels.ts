@@ -8,14 +8,14 @@ type Commands =
   | "writeTerms"
   | "addBins"
   | "addRows"
-  | "addTargets"
   | "clear"
-  | "subtractBins"
+  | "markFeatures"
+  | "rateFeatures"
   | "sumBins"
   | "addToScores"
   | "listRange"
   | "setLimits";
-type Queries = "regressionGradients" | "drawRows" | "listBins" | "partition" | "bestGain" | "describe";
+type Queries = "regressionGradients" | "drawRows" | "partition" | "bestFeature" | "describe";
 
 /** The `*.as.ts` files beside this one say what each takes. */
 export type Kernels = Record<Commands, Kernel> & Record<Queries, (...sizesAndAddresses: number[]) => number>;

@@ -4,20 +4,6 @@ export function listRange(list: usize, first: u32, end: u32): void {
   for (let row = first; row < end; row++, list += 4) store<u32>(list, row);
 }
 
-/** Lists the rows below `end` whose code is from `first` to `last`, and returns their number. */
-export function listBins(list: usize, codes: usize, first: u32, last: u32, end: u32): usize {
-  const low = i8x16.splat(i8(first));
-  const high = i8x16.splat(i8(last));
-  let next = list;
-  for (let row: u32 = 0; row < end; row += 16) {
-    const own = v128.load(codes + row);
-    let bits = i8x16.bitmask(v128.and(i8x16.ge_u(own, low), i8x16.le_u(own, high)));
-    for (bits &= (1 << min<u32>(end - row, 16)) - 1; bits !== 0; bits &= bits - 1, next += 4)
-      store<u32>(next, row + ctz(bits));
-  }
-  return (next - list) >> 2;
-}
-
 /** A hash whose high bits are as good as random. */
 export function scramble(value: u32): u32 {
   let hash = value * 0x9e3779b1;

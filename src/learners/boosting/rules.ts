@@ -17,6 +17,7 @@ export interface Rules {
   /** Targets and weights are divided by these powers of two, so that float32 holds their products. */
   readonly targetUnit: number;
   readonly weightUnit: number;
+  readonly learningRate: number;
   readonly subsample: number;
   readonly maxFeatures: number;
   readonly maxDepth: number;
@@ -52,6 +53,7 @@ export function rulesFor(
     quantile: quantileOf(options),
     targetUnit: logLoss ? 1 : unitOf(y, 0),
     weightUnit,
+    learningRate: options.learningRate,
     subsample: options.subsample,
     maxFeatures: featuresPerSplit(options.maxFeatures, features.cols),
     maxDepth,

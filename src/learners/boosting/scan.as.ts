@@ -9,8 +9,8 @@ const KEYS: usize = 2176;
 const ORDER: usize = 3264;
 const SORTED: usize = 3584;
 
-let minRows: i32 = 0;
-let minHessian: i32 = 0;
+/** The least sums of a side: only its hessian and rows are limited. */
+let least = i32x4.splat(0);
 let l2: f32 = 0;
 let smoothing: f32 = 0;
 let rareRows: i32 = 0;
@@ -25,8 +25,7 @@ let restGoesLeft = false;
 
 export function setLimits(rows: i32, hessian: i32, penalty: f32, levelSmoothing: f32, levelRows: i32, key: u32): void {
   cutKey = key;
-  minRows = rows;
-  minHessian = hessian;
+  least = i32x4(i32.MIN_VALUE, hessian, rows, i32.MIN_VALUE);
   l2 = penalty;
   smoothing = levelSmoothing;
   rareRows = levelRows;
@@ -40,50 +39,71 @@ function anyGain(first: usize, end: usize, salt: u32): f32 {
   return load<f32>(first + (usize((draw * u64((end - first) >> 2)) >> 32) << 2));
 }
 
+function fallsShort(sums: v128, limits: v128): bool {
+  return v128.any_true(i32x4.gt_s(limits, sums));
+}
+
+function sumOfFour(bins: usize): v128 {
+  return i32x4.add(
+    i32x4.add(v128.load(bins), v128.load(bins, 16)),
+    i32x4.add(v128.load(bins, 32), v128.load(bins, 48)),
+  );
+}
+
 /**
  * With a and b for each side's hessian plus l2, Gₗ²/a + Gᵣ²/b is G²/(a + b) + (a + b)·d²/(a·b), where d is
  * Gₗ − a·G/(a + b). Only d²/(a·b) depends on the cut, and float32 holds it well, since nothing large cancels.
+ * `before` and `beyond` are what `total` holds on either side of the bins, which are read four at a time.
  */
-function scan(bins: usize, count: usize, start: v128, total: v128, gains: usize): f32 {
-  const hessian = i32x4.extract_lane(total, 1);
-  const mostRows = i32x4.extract_lane(total, 2) - minRows;
-  const mean = f32x4.splat(f32(i32x4.extract_lane(total, 0)) / (f32(hessian) + 2 * l2));
-  const hessians = i32x4.splat(hessian);
-  const rowsFrom = i32x4.splat(minRows);
-  const rowsTo = i32x4.splat(mostRows);
-  const least = i32x4.splat(minHessian);
+function scan(bins: usize, count: usize, before: v128, beyond: v128, total: v128, gains: usize): f32 {
+  // The allowed cuts are a range, so only its first and last four need a check.
+  const limits = least;
+  let last = bins + (((count + 3) & ~3) << 4);
+  do {
+    if (last === bins) return 0;
+    last -= 64;
+    beyond = i32x4.add(beyond, inline.always(sumOfFour(last)));
+  } while (inline.always(fallsShort(beyond, limits)));
+  let fourth = before;
+  for (; ; bins += 64, gains += 16) {
+    const next = i32x4.add(fourth, inline.always(sumOfFour(bins)));
+    if (!inline.always(fallsShort(next, limits))) break;
+    if (bins === last) return 0;
+    fourth = next;
+  }
+  const hessians = v128.shuffle<i32>(total, total, 1, 1, 1, 1);
+  const mean = f32x4.splat(f32(i32x4.extract_lane(total, 0)) / (f32(i32x4.extract_lane(total, 1)) + 2 * l2));
   const penalty = f32x4.splat(l2);
   let best = i32x4.splat(0);
-  let fourth = start;
   const firstGain = gains;
-  for (const end = bins + (count << 4); bins < end; bins += 64) {
+  for (let checked = bins; bins <= last; bins += 64, gains += 16) {
     const first = i32x4.add(fourth, v128.load(bins));
     const second = i32x4.add(first, v128.load(bins, 16));
     const third = i32x4.add(second, v128.load(bins, 32));
     fourth = i32x4.add(third, v128.load(bins, 48));
     const front = v128.shuffle<i32>(first, second, 0, 4, 1, 5);
     const back = v128.shuffle<i32>(third, fourth, 0, 4, 1, 5);
-    const rows = v128.shuffle<i64>(
-      v128.shuffle<i32>(first, second, 2, 6, 3, 7),
-      v128.shuffle<i32>(third, fourth, 2, 6, 3, 7),
-      0,
-      2,
-    );
     const left = v128.shuffle<i64>(front, back, 1, 3);
     const right = i32x4.sub(hessians, left);
     const a = f32x4.add(f32x4.convert_i32x4_s(left), penalty);
     const b = f32x4.add(f32x4.convert_i32x4_s(right), penalty);
     const d = f32x4.sub(f32x4.convert_i32x4_s(v128.shuffle<i64>(front, back, 0, 2)), f32x4.mul(a, mean));
-    const barred = v128.or(
-      v128.or(i32x4.gt_s(rowsFrom, rows), i32x4.gt_s(rows, rowsTo)),
-      i32x4.gt_s(least, i32x4.min_s(left, right)),
-    );
-    const gain = v128.andnot(f32x4.div(f32x4.mul(d, d), f32x4.mul(a, b)), barred);
+    let gain = f32x4.div(f32x4.mul(d, d), f32x4.mul(a, b));
+    if (bins === checked) {
+      checked = last;
+      const rows = v128.shuffle<i64>(
+        v128.shuffle<i32>(first, second, 2, 6, 3, 7),
+        v128.shuffle<i32>(third, fourth, 2, 6, 3, 7),
+        0,
+        2,
+      );
+      const fewer = i32x4.min_s(rows, i32x4.sub(v128.shuffle<i32>(total, total, 2, 2, 2, 2), rows));
+      gain = v128.andnot(gain, i32x4.gt_s(v128.shuffle<i32>(limits, limits, 2, 2, 2, 2), fewer));
+      gain = v128.andnot(gain, i32x4.gt_s(v128.shuffle<i32>(limits, limits, 1, 1, 1, 1), i32x4.min_s(left, right)));
+    }
     v128.store(gains, gain);
-    gains += 16;
     // Floats that are not negative are in the order of their bits.
     best = i32x4.max_s(best, gain);
-    if (i32x4.extract_lane(fourth, 2) > mostRows) break;
   }
   if (cutKey !== 0 && v128.any_true(best)) return anyGain(firstGain, gains, cutKey + i32x4.extract_lane(total, 0));
   best = i32x4.max_s(best, v128.shuffle<i32>(best, best, 2, 3, 0, 1));
@@ -134,9 +154,12 @@ export function bestGain(bins: usize, size: usize, isCategory: bool, sums: usize
     orderedCount = size;
     rest = v128.load(bins + (GAP_BIN << 4));
   }
-  const right = scan(ordered, orderedCount, i32x4.splat(0), total, scratch);
-  const left =
-    i32x4.extract_lane(rest, 2) > 0 ? scan(ordered, orderedCount, rest, total, scratch + GAINS_REST_LEFT) : 0;
+  // The last four of a number's bins may end with the gap's.
+  const none = i32x4.splat(0);
+  const twice = !isCategory && size + 3 > GAP_BIN ? rest : none;
+  const right = scan(ordered, orderedCount, none, i32x4.sub(rest, twice), total, scratch);
+  const hasRest = i32x4.extract_lane(rest, 2) > 0;
+  const left = hasRest ? scan(ordered, orderedCount, rest, i32x4.neg(twice), total, scratch + GAINS_REST_LEFT) : 0;
   restGoesLeft = left > right;
   return max(left, right);
 }
@@ -163,7 +186,7 @@ export function describe(
   let cut: usize = 0;
   for (; ; cut++) {
     left = i32x4.add(left, v128.load(ordered + (cut << 4)));
-    if (load<f32>(gains + (cut << 2)) === gain) break;
+    if (load<f32>(gains + (cut << 2)) === gain && !fallsShort(left, least)) break;
   }
   v128.store(lefts, left);
   const weight = i32x4.extract_lane(left, 3);

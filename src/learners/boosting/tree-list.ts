@@ -1,11 +1,10 @@
 import { BINS } from "../../prepare/bins-layout.ts";
 import { FEATURE_SHIFT, joinTrees, ON_CATEGORY, SINGLE_LEAF, setWords, type Trees } from "../trees/nodes.ts";
-import type { Grower } from "./grower.ts";
-import { SET_WORDS, WEIGHT, type Workspace } from "./workspace.ts";
+import { type Common, SET_WORDS, WEIGHT } from "./workspace.ts";
 
 /** The trees so far, in the model's format and the data's units. */
 export class TreeList {
-  private readonly space: Workspace;
+  private readonly space: Common;
   private readonly thresholds: Float64Array;
   /** With two classes, the one score is that of the second. */
   private readonly firstOutput: number;
@@ -16,7 +15,7 @@ export class TreeList {
   private readonly weights: number[] = [];
   private readonly sets: number[] = [];
 
-  constructor(space: Workspace, thresholds: Float64Array) {
+  constructor(space: Common, thresholds: Float64Array) {
     this.space = space;
     this.thresholds = thresholds;
     this.firstOutput = space.rules.logLoss && space.rules.outputs === 1 ? 1 : 0;
@@ -27,11 +26,12 @@ export class TreeList {
     this.addLeaf(output, score, weight);
   }
 
-  add(output: number, { size, features, cuts }: Grower): void {
-    const { lefts, values, sums, sets, sizes, isCategory, scales } = this.space;
+  add(output: number): void {
+    const { grown, grownSizes, sizes, isCategory, weightScale } = this.space;
+    const { features, cuts, lefts, values, sums, sets } = grown[output];
     this.begin();
-    for (let node = 0; node < size; node++) {
-      const weight = sums[4 * node + WEIGHT] / scales[2];
+    for (let node = 0; node < grownSizes[output]; node++) {
+      const weight = sums[4 * node + WEIGHT] / weightScale[0];
       if (lefts[node] === 0) {
         this.addLeaf(output, values[node], weight);
         continue;

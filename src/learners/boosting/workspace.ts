@@ -16,12 +16,25 @@ export const HESSIAN = 1;
 export const ROWS = 2;
 export const WEIGHT = 3;
 
+// Places in `stage`: what a round of the team does, and in how many parts it derives.
+export const TASK = 0;
+export const PARTS = 1;
+/** What this round's rows and features are drawn with, and its cuts (0 for the best cuts). */
+export const DRAW_KEY = 2;
+export const CUT_KEY = 3;
+export const LANES_TAKEN = 4;
+
+// Tasks. A step takes some of the rows, a whole tree, or a part of the first lane's order.
+export const DERIVE = 0;
+export const GROW = 1;
+export const FOLLOW_ORDER = 2;
+
 /** Words in a set of codes. */
 export const SET_WORDS = 8;
 /** Kernels read lists sixteen rows at a time. */
 const SLACK = 32;
 const SCRATCH_BYTES = 24 * 1024;
-/** Beyond this, leaves give up their histograms and build them again when they are split. */
+/** Beyond this, or twice this in all lanes, leaves give up their histograms and build them again when they are split. */
 const MOST_HISTOGRAM_BYTES = 64 << 20;
 
 export interface Sizes {
@@ -29,13 +42,14 @@ export interface Sizes {
   readonly rows: number;
   readonly watched: number;
   readonly cols: number;
-  /** Each thread gets a shard of the rows. */
+  /** Threads either grow a round's trees side by side, each in its own lane, or share one tree by shards of the rows. */
+  readonly lanes: number;
   readonly shards: number;
 }
 
-function extents({ rows, watched, cols }: Sizes, rules: Rules) {
+function extents({ rows, watched, cols, lanes }: Sizes, rules: Rules) {
   const firstWatched = roundUp(rows, BLOCK);
-  const affordable = Math.floor(MOST_HISTOGRAM_BYTES / (cols * FEATURE_BYTES));
+  const affordable = Math.floor(MOST_HISTOGRAM_BYTES / Math.max(1, lanes / 2) / (cols * FEATURE_BYTES));
   return {
     firstWatched,
     /** Both kinds of row, each padded to whole blocks with rows of weight 0. */
@@ -45,56 +59,23 @@ function extents({ rows, watched, cols }: Sizes, rules: Rules) {
   };
 }
 
-/** The sums that sharpen.ts keeps of a bin. */
-export const cutWidth = ({ logLoss, outputs }: Rules): number => 2 + (logLoss ? Math.max(2, outputs) : 1);
-
 /** An upper bound. */
 export function workspaceBytes(sizes: Sizes, rules: Rules): number {
   const { stride, slots, nodes } = extents(sizes, rules);
-  const { cols, shards } = sizes;
-  const perShard = cols * FEATURE_BYTES + 2 * SCRATCH_BYTES + 8 * rules.outputs + 16 * nodes;
-  return (
-    stride * (2 * cols + 13 * rules.outputs + 48) +
-    slots * cols * (FEATURE_BYTES + 32) +
-    96 * nodes +
-    shards * perShard +
-    8 * (BINS + 1) * cutWidth(rules)
-  );
+  const { cols, lanes, shards } = sizes;
+  const perShard = cols * FEATURE_BYTES + 2 * SCRATCH_BYTES + 16 * nodes;
+  const perLane = 32 * stride + slots * cols * (FEATURE_BYTES + 32) + 96 * nodes + shards * perShard;
+  return stride * (2 * cols + 16) + rules.outputs * (13 * stride + 68 * nodes + 8 * BINS + 1024) + lanes * perLane;
 }
 
 /** The length of `codes`, and of `codesByRow`. */
 export const codeCount = (sizes: Sizes, rules: Rules): number => extents(sizes, rules).stride * sizes.cols;
 
-/** All that the threads of a fit share. */
-export function makeWorkspace(arena: Arena, sizes: Sizes, rules: Rules, codesByRow: Uint8Array) {
-  const { rows, watched, cols } = sizes;
-  const { firstWatched, stride, slots, nodes } = extents(sizes, rules);
+/** What all trees of a fit share. */
+export function makeCommon(arena: Arena, sizes: Sizes, rules: Rules, codesByRow: Uint8Array) {
+  const { rows, watched, cols, lanes, shards } = sizes;
+  const { firstWatched, stride, nodes } = extents(sizes, rules);
   const blocks = stride / BLOCK;
-  const cut = (count: number, shard: number): number => Math.min(count, roundUp((count * shard) / sizes.shards, BLOCK));
-  const shards = Array.from({ length: sizes.shards }, (_, shard) => {
-    const [first, end] = [cut(rows, shard), cut(rows, shard + 1)];
-    const watchedFirst = firstWatched + cut(watched, shard);
-    const watchedEnd = firstWatched + cut(watched, shard + 1);
-    const size = end - first + watchedEnd - watchedFirst + SLACK;
-    const list = (length: number) => ({
-      rows: arena.array(Int32Array, length),
-      /** Where each node's rows start and end. */
-      ranges: arena.array(Int32Array, 2 * nodes),
-    });
-    return {
-      first,
-      end,
-      watchedFirst,
-      watchedEnd,
-      /** The rows that the tree learns from, and those that only follow its splits to get their scores. */
-      drawn: list(end - first + SLACK),
-      passengers: list(rules.subsample < 1 ? size : size - (end - first)),
-      spare: arena.array(Int32Array, size + Math.ceil(size / 32)).byteOffset,
-      scratch: arena.array(Uint8Array, SCRATCH_BYTES + 8 * rules.outputs).byteOffset,
-      /** The first shard adds its rows straight to the node's histogram. */
-      histogram: arena.array(Uint8Array, shard > 0 ? cols * FEATURE_BYTES : 0).byteOffset,
-    };
-  });
   return {
     memory: arena.memory,
     rules,
@@ -103,8 +84,6 @@ export function makeWorkspace(arena: Arena, sizes: Sizes, rules: Rules, codesByR
     cols,
     firstWatched,
     stride,
-    shards,
-    histograms: Array.from({ length: slots }, () => arena.array(Uint8Array, cols * FEATURE_BYTES).byteOffset),
     packs: packingShuffles(arena).byteOffset,
     /** Per feature: its bins, and whether it is a category. */
     sizes: arena.array(Int32Array, cols),
@@ -121,25 +100,86 @@ export function makeWorkspace(arena: Arena, sizes: Sizes, rules: Rules, codesByR
     /** Per block and output: the sum of the gradients' sizes, and of the hessians. */
     measures: arena.array(Float64Array, 2 * rules.outputs * blocks),
     losses: arena.array(Float64Array, blocks),
-    terms: arena.array(Int32Array, 4 * firstWatched).byteOffset,
-    /** What gradients, hessians and weights are multiplied by to give this tree's terms. */
-    scales: arena.array(Float32Array, 3),
-    /** Per node: its four sums, the codes that its split sends right, its left child (0 for a leaf), and its value. */
-    sums: arena.array(Int32Array, 4 * nodes),
-    sets: arena.array(Int32Array, SET_WORDS * nodes),
+    /** For each thread, room for the sums of `addLoss`. */
+    lossSums: Array.from({ length: lanes * shards }, () => arena.array(Float64Array, rules.outputs + 1)),
+    /** What weights are multiplied by to give terms. */
+    weightScale: arena.array(Float32Array, 1),
+    /** The round's tree for each output, and the number of its nodes. */
+    grown: Array.from({ length: rules.outputs }, () => makeTree(arena, nodes)),
+    grownSizes: arena.array(Int32Array, rules.outputs),
+    /** What the team is to do next; see the places above. */
+    stage: arena.array(Int32Array, 5),
+  };
+}
+
+/** Per node. */
+function makeTree(arena: Arena, nodes: number) {
+  const sums = arena.array(Int32Array, 4 * nodes);
+  const sets = arena.array(Int32Array, SET_WORDS * nodes);
+  return {
+    sums,
+    /** A typed array's `byteOffset` is slow to read. */
+    sumsAt: sums.byteOffset,
+    setsAt: sets.byteOffset,
+    /** A split's feature, its last bin on the left, and the codes that it sends right. */
+    features: arena.array(Int32Array, nodes),
+    cuts: arena.array(Int32Array, nodes),
+    sets,
+    /** 0 for a leaf. */
     lefts: arena.array(Int32Array, nodes),
     values: arena.array(Float64Array, nodes),
+  };
+}
+
+/** What growing one tree takes. */
+export function makeLane(arena: Arena, sizes: Sizes, rules: Rules) {
+  const { rows, watched, cols } = sizes;
+  const { firstWatched, slots, nodes } = extents(sizes, rules);
+  const cut = (count: number, shard: number): number => Math.min(count, roundUp((count * shard) / sizes.shards, BLOCK));
+  const shards = Array.from({ length: sizes.shards }, (_, shard) => {
+    const [first, end] = [cut(rows, shard), cut(rows, shard + 1)];
+    const watchedFirst = firstWatched + cut(watched, shard);
+    const watchedEnd = firstWatched + cut(watched, shard + 1);
+    const size = end - first + watchedEnd - watchedFirst + SLACK;
+    const list = (length: number) => {
+      const rows = arena.array(Int32Array, length);
+      /** `ranges` has where each node's rows start and end. */
+      return { rows, at: rows.byteOffset, ranges: arena.array(Int32Array, 2 * nodes) };
+    };
+    return {
+      first,
+      end,
+      watchedFirst,
+      watchedEnd,
+      /** The rows that the tree learns from, and those that only follow its splits to get their scores. */
+      drawn: list(end - first + SLACK),
+      passengers: list(rules.subsample < 1 ? size : size - (end - first)),
+      spare: unset(arena, 4 * (size + Math.ceil(size / 32))),
+      scratch: arena.array(Uint8Array, SCRATCH_BYTES).byteOffset,
+      /** The first shard adds its rows straight to the node's histogram. */
+      histogram: unset(arena, shard > 0 ? cols * FEATURE_BYTES : 0),
+    };
+  });
+  return {
+    shards,
+    histograms: Array.from({ length: slots }, () => unset(arena, cols * FEATURE_BYTES)),
+    terms: unset(arena, 16 * firstWatched),
+    /** What gradients, hessians and weights are multiplied by to give this tree's terms. */
+    scales: arena.array(Float32Array, 3),
     /** For the two nodes being searched, per feature: 1 if it is to be tried, and afterwards its gain. */
     gains: arena.array(Float32Array, 2 * cols),
-    /** For sharpen.ts: the sums left of a cut, and then each bin's. */
-    cutSums: arena.array(Float64Array, (BINS + 1) * cutWidth(rules)),
-    /** What the next round of steps is to do; see steps.task.ts. */
+    /** What the next round of steps is to do; see steps.ts. */
     order: arena.array(Int32Array, 16),
   };
 }
 
-export type Workspace = Readonly<ReturnType<typeof makeWorkspace>>;
-export type Shard = Workspace["shards"][number];
+const unset = (arena: Arena, bytes: number): number => arena.array(Uint8Array, bytes, bytes).byteOffset;
+
+export type Common = Readonly<ReturnType<typeof makeCommon>>;
+export type Lane = Readonly<ReturnType<typeof makeLane>>;
+export type Workspace = Common & Lane;
+export type Shard = Lane["shards"][number];
+export type Tree = Common["grown"][number];
 
 function packingShuffles(arena: Arena): Int32Array {
   const shuffles = arena.array(Int32Array, 64);

@@ -2,7 +2,6 @@
 import {
   bestFeature,
   bestKeys,
-  between,
   gapSide,
   LEFT,
   leftSlot,
@@ -12,6 +11,7 @@ import {
   RIGHT,
   rightSlot,
 } from "./best.as";
+import { between } from "./between.as";
 import { append, WORDS } from "./draft.as";
 import { slots } from "./gather.as";
 import { partition, size, weight } from "./node.as";

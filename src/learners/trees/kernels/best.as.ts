@@ -65,9 +65,3 @@ export function keepLimit(feature: usize, value: f64): void {
 export function setLimit(value: f64): void {
   limit = value;
 }
-
-/** As in bins-layout.ts. */
-export function between(below: f64, above: f64, share: f64): f64 {
-  const threshold = below * (1 - share) + above * share;
-  return threshold >= below && threshold < above ? threshold : below;
-}

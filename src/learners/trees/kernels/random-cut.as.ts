@@ -1,5 +1,6 @@
 // A cut that is uniform over the range of a feature's exact values in the node (Geurts, Ernst and Wehenkel 2006).
-import { between, keepLimit, keepSlots, LEFT, NO_GAPS, RIGHT, setLimit } from "./best.as";
+import { keepLimit, keepSlots, LEFT, NO_GAPS, RIGHT, setLimit } from "./best.as";
+import { between } from "./between.as";
 import { keysHaveGaps, putGapsFirst, tryCuts } from "./cut-keys.as";
 import { randomBits } from "./feature-draw.as";
 import { gatherKeys, hasGaps, highKey, lowKey, measureKeys, pick, SMALL_NODE, slots } from "./gather.as";

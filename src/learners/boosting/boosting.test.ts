@@ -220,6 +220,16 @@ test("a fit that diverges, or cannot fit in memory, is refused", () => {
   expect(() => definition.trainer.train(data, options, { threads: 1 })).toThrow(/1,000,000 rows.*GB.*ridge/);
 });
 
+test("with many classes, where threads grow whole trees, the bits are the same", () => {
+  const random = new Random(3);
+  const x = Array.from({ length: 3000 }, () => Array.from({ length: 12 }, () => random.normal()));
+  const y = x.map((row) => row.indexOf(Math.max(...row.slice(0, 7))));
+  const learner = gradientBoostingClassifier({ maxIter: 30, maxFeatures: 0.5, subsample: 0.8, earlyStopping: true });
+  const [alone, ...shared] = [1, 2, 4].map((threads) => learner.fit(x, y, { threads }));
+  for (const model of shared) expect(model.predictProba(x)).toEqual(alone.predictProba(x));
+  expect(metrics.accuracy(y, alone.predict(x))).toBeGreaterThan(0.9);
+});
+
 test("on wide data, where threads share the features and not the rows, the bits are the same", () => {
   const random = new Random(2);
   const x = Array.from({ length: 9000 }, () => Array.from({ length: 101 }, () => random.below(20)));

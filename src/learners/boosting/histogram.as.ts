@@ -54,10 +54,15 @@ export function sumBins(to: usize, bins: usize, size: u32): void {
 
 /** `width` features at once, whose bins fit in the first-level cache. */
 function addTile(bins: usize, terms: usize, words: usize, count: usize, width: usize): void {
+  let nextLow = load<u32>(words);
+  let nextHigh = load<u32>(words, 4);
   for (const end = words + (count << 3); words < end; words += 8, terms += 16) {
     const term = v128.load(terms);
-    const low = load<u32>(words);
-    const high = load<u32>(words, 4);
+    const low = nextLow;
+    const high = nextHigh;
+    // Read before this row's stores, which it would otherwise wait for.
+    nextLow = load<u32>(words, 8);
+    nextHigh = load<u32>(words, 12);
     let at = bins + ((low << 4) & 0xff0);
     v128.store(at, i32x4.add(v128.load(at), term));
     if (width < 2) continue;
@@ -105,14 +110,16 @@ export function addRows(
       for (let i: usize = 0; i < size; i++)
         v128.store(tile + (i << 4), v128.load(terms + (load<u32>(list + (i << 2)) << 4)));
     }
-    for (let col: usize = 0; col < cols; col += 8) {
+    for (let col: usize = 0, passes = (cols + 7) >> 3, width: usize = 0; passes > 0; col += width, passes--) {
+      // A narrow pass costs more for each feature, so the passes are even.
+      width = (cols - col + passes - 1) / passes;
       const group = codes + col;
       for (let i: usize = 0; i < size; i++)
         store<u64>(words + (i << 3), load<u64>(group + load<usize>(list + (i << 2)) * stride));
       const bins = to + col * FEATURE_BYTES;
-      if (cols - col >= 8) inline.always(addTile(bins, ownTerms, words, size, 8));
-      else if (cols - col === 4) inline.always(addTile(bins, ownTerms, words, size, 4));
-      else addTile(bins, ownTerms, words, size, cols - col);
+      if (width === 8) inline.always(addTile(bins, ownTerms, words, size, 8));
+      else if (width === 7) inline.always(addTile(bins, ownTerms, words, size, 7));
+      else addTile(bins, ownTerms, words, size, width);
     }
   }
 }

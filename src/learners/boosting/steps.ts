@@ -37,6 +37,8 @@ export const ADD_LEAVES = 4;
 
 /** Keeps the product of two penalised hessians within float32. */
 const LARGEST_PENALTY = 1e18;
+/** Engines optimise a kernel only between calls. */
+const ROWS_PER_CALL = 1 << 15;
 
 /** The work on a tree that threads can share. Sums are whole numbers, so the division changes no bit. */
 export class Steps {
@@ -150,12 +152,22 @@ export class Steps {
     scratch: number,
   ): void {
     const { order, terms, stride, cols } = this.space;
-    const from = ranges[2 * order[BUILT]];
-    const count = ranges[2 * order[BUILT] + 1] - from;
+    const to = ranges[2 * order[BUILT] + 1];
     const band = first - (first % BAND);
     const codes = this.codesByRow + band * stride + first - band;
     const bins = histogram + first * FEATURE_BYTES;
-    this.kernels.addRows(bins, at + 4 * from, count, terms, codes, Math.min(BAND, cols - band), end - first, scratch);
+    const width = Math.min(BAND, cols - band);
+    for (let from = ranges[2 * order[BUILT]]; from < to; from += ROWS_PER_CALL)
+      this.kernels.addRows(
+        bins,
+        at + 4 * from,
+        Math.min(ROWS_PER_CALL, to - from),
+        terms,
+        codes,
+        width,
+        end - first,
+        scratch,
+      );
   }
 
   private search(part: number): void {

@@ -28,8 +28,9 @@ const competes = (peer: Peer, learner: string) =>
   (peer !== "lightgbm" && peer !== "xgboost") || learner.startsWith("gradientBoosting");
 
 export function compare(workload: Workload, shape: Shape, peers: readonly Peer[], plan: Plan): Comparison[] {
-  const { learner, options = {}, data } = workload;
-  const input = { file: dataFile(data, shape), learner, options };
+  const { learner, options = {}, data, other } = workload;
+  const file = shape === "other" && other ? dataFile(other, "full") : dataFile(data, shape);
+  const input = { file, learner, options };
   const others = peers
     .filter((peer) => competes(peer, learner))
     .map((peer) => ({ peer, theirs: measurePeerFit<FitFigure>(peer, "fit", input, plan) }));

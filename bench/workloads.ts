@@ -6,6 +6,8 @@ export interface Workload<Data = DataName> {
   /** Both sides get these. Lernwerk also gets `standardize: false` where it has that option. */
   readonly options?: Readonly<Record<string, unknown>>;
   readonly data: Data;
+  /** Stands in for the other shape of `data`, where the learner cannot take that. */
+  readonly other?: DataName;
   /** How many times as fast as scikit-learn it should be, at full size. */
   readonly target: number;
 }
@@ -26,7 +28,7 @@ export const WORKLOADS: readonly Workload[] = [
     target: 2,
   },
   { learner: "linearRegression", data: "linear1m", target: 6 },
-  { learner: "polynomialRegression", options: { degree: 3 }, data: "california", target: 4 },
+  { learner: "polynomialRegression", options: { degree: 3 }, data: "california", other: "coarse", target: 4 },
   { learner: "ridge", data: "linear1m", target: 4 },
   { learner: "ridge", data: "linearWide", target: 4 },
   { learner: "ridge", options: { alpha: 1 }, data: "linearWide", target: 1 },
@@ -52,6 +54,6 @@ export const WORKLOADS: readonly Workload[] = [
   { learner: "isolationForest", data: "classes500k", target: 4 },
   { learner: "linearSvc", data: "classes500k", target: 2 },
   { learner: "gaussianNb", data: "classes500k", target: 3 },
-  { learner: "multinomialNb", data: "mnist", target: 1 },
+  { learner: "multinomialNb", data: "mnist", other: "counts", target: 1 },
   { learner: "bernoulliNb", data: "mnist", target: 2 },
 ];

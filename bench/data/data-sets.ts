@@ -1,5 +1,5 @@
 import { type Split, slice } from "./arrays.ts";
-import { classes, linear, rounded, tenCopies } from "./made-data.ts";
+import { classes, counts, linear, rounded, tenCopies } from "./made-data.ts";
 import { california, letter, mnist } from "./public-data.ts";
 
 export const SHAPES = ["full", "small", "medium", "tenfold", "other"] as const;
@@ -10,7 +10,7 @@ interface DataSet {
   /** Absent where it would take more than about a gigabyte. */
   tenfold?(): Split;
   /** Wide, with few distinct values, or with many classes. */
-  other(): Split;
+  other?(): Split;
 }
 
 /** The shapes that are the first rows of the full one. */
@@ -29,6 +29,8 @@ const DATA_SETS = {
   classes500k: { full: () => classes(5e5), tenfold: () => classes(5e6), other: () => classes(5e4, 280, 10) },
   linearWide: { full: () => linear(500, 5000, 30, 1000), other: () => linear(100, 20_000, 5, 500) },
   linear1m: { full: () => linear(1e6, 50), other: () => linear(5e4, 500) },
+  coarse: { full: () => rounded(linear(20_000, 12)) },
+  counts: { full: () => counts(10_000, 2_000, 20) },
 } satisfies Record<string, DataSet>;
 
 export type DataName = keyof typeof DATA_SETS;

@@ -33,6 +33,20 @@ export function linear(rows: number, cols: number, informative = cols, testRows 
   return splitAt({ x, y: signal.map((value) => value / sd + 0.357 * random.normal()), cols }, rows);
 }
 
+/** Word counts: each row has 100 words, of which the common ones are most, and a tenth are its class's own. */
+export function counts(rows: number, cols: number, labels: number, testRows = 2000): Split {
+  const random = new Random(1);
+  const y = new Float64Array(rows + testRows).map(() => random.below(labels));
+  const x = new Float64Array(y.length * cols);
+  y.forEach((label, row) => {
+    for (let word = 0; word < 100; word++) {
+      const rank = Math.floor(cols ** random.uniform());
+      x[row * cols + (random.below(10) > 0 ? rank : (rank + 97 * label) % cols)]++;
+    }
+  });
+  return splitAt({ x, y, cols }, rows);
+}
+
 /** The same rows with few distinct values in each column. */
 export function rounded({ train, test }: Split): Split {
   const round = (value: number) => Math.round(value * 2) / 2;

@@ -2,7 +2,7 @@ import { withScratch } from "../compute/kernels/arena.ts";
 import { columnMoments } from "../compute/kernels/moments.ts";
 import { matrixRows, type RowSource } from "../compute/linalg/row-stream.ts";
 import { largestMagnitude } from "../compute/linalg/vectors.ts";
-import { gather, joined } from "../core/arrays.ts";
+import { gather } from "../core/arrays.ts";
 import type { Matrix } from "../core/matrix.ts";
 import type { Scalings } from "../core/predictor.ts";
 
@@ -32,8 +32,15 @@ const eachStat = <Value>(make: (name: keyof Stats) => Value): Record<keyof Stats
 export const statsAt = (stats: Stats, column: number): ColumnStats => eachStat((name) => stats[name][column]);
 
 /** Of the first columns, and then of the second. */
-export const joinStats = (first: Stats, second: Stats): Stats =>
-  eachStat((name) => joined([first[name], second[name]]));
+export function joinStats(first: Stats, second: Stats): Stats {
+  const { length } = first.mean;
+  return eachStat((name) => {
+    const all = new Float64Array(length + second.mean.length);
+    all.set(first[name]);
+    all.set(second[name], length);
+    return all;
+  });
+}
 
 export const pickStats = (stats: Stats, columns: ArrayLike<number>): Stats =>
   eachStat((name) => gather(stats[name], columns));
@@ -48,7 +55,7 @@ export const columnStats = (values: Matrix, weights?: Float64Array): Stats =>
 export function streamedStats({ rows, cols, read }: RowSource, weights?: Float64Array): Stats {
   return withScratch((arena) => {
     const tileRows = Math.min(rows, Math.max(16, Math.floor(TILE_VALUES / cols)));
-    const tile = arena.array(Float64Array, tileRows * cols);
+    const tile = arena.array(Float64Array, tileRows * cols, tileRows * cols);
     const tileWeights = arena.array(Float64Array, tileRows).fill(1);
     const moments = columnMoments(arena, cols);
     const first = weights ? weights.indexOf(largestMagnitude(weights)) : 0;

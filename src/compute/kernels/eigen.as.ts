@@ -4,6 +4,8 @@ import { addProduct } from "./simd.as";
 /** Beside a largest entry of 1, smaller numbers count as 0, so that their squares cannot underflow. */
 const NEGLIGIBLE = 1e-140;
 const STRIP_ROW: usize = 64;
+/** An eigenvalue takes two or three. The limit only ends the loop on a matrix that is not finite. */
+const MOST_SWEEPS = 60;
 
 function joins(d: usize, e: usize): bool {
   return abs(load<f64>(e)) > NEGLIGIBLE + f64.EPSILON * sqrt(abs(load<f64>(d) * load<f64>(d, 8)));
@@ -13,7 +15,7 @@ function joins(d: usize, e: usize): bool {
  * One QL step with Wilkinson's shift, on the rows from `low` on that are joined. It logs each rotation's cosine and sine,
  * then the first row and the number of rotations, and gives the log's new end: the old one if row `low` is done.
  */
-export function chaseBulge(d: usize, e: usize, low: usize, size: usize, log: usize): usize {
+function chaseBulge(d: usize, e: usize, low: usize, size: usize, log: usize): usize {
   const first = low * 8;
   let last = first;
   while (last < size * 8 - 8 && inline.always(joins(d + last, e + last))) last += 8;
@@ -45,6 +47,33 @@ export function chaseBulge(d: usize, e: usize, low: usize, size: usize, log: usi
   store<usize>(log, low);
   store<usize>(log, (last - first) / 8, 4);
   return log + 16;
+}
+
+/**
+ * Steps on until all rows are done, or the log might pass `limit`, and gives whether they are. `state` holds the log's end,
+ * the current row, and its steps so far.
+ */
+export function chaseAll(d: usize, e: usize, size: usize, state: usize, limit: usize): bool {
+  for (let low = load<usize>(state, 4); low < size; store<usize>(state, ++low, 4), store<i32>(state, 0, 8)) {
+    for (; load<i32>(state, 8) < MOST_SWEEPS; store<i32>(state, load<i32>(state, 8) + 1, 8)) {
+      const log = load<usize>(state);
+      if (log + 16 * size > limit) return false;
+      store<usize>(state, chaseBulge(d, e, low, size, log));
+      if (load<usize>(state) === log) break;
+    }
+  }
+  return true;
+}
+
+/** Writes the indices of the values in order, rising for a `sign` of 1 and falling for −1. Equal ones keep their order. */
+export function rank(order: usize, values: usize, size: usize, sign: f64): void {
+  for (let i: usize = 0; i < size; i++) {
+    const own = sign * load<f64>(values + i * 8);
+    let to = order + i * 4;
+    for (; to > order && sign * load<f64>(values + load<usize>(to - 4) * 8) > own; to -= 4)
+      store<usize>(to, load<usize>(to - 4));
+    store<usize>(to, i);
+  }
 }
 
 /** Stores the upper row's new part, and gives the lower row's. */

@@ -72,16 +72,7 @@ export function multiply(p: usize, a: usize, x: usize, size: usize): void {
  * Householder's step for row i, from the last row down. It writes the diagonal entry, the one `beside` it, and the x of
  * the reflection I − x·xᵀ. The step before has left its own in `v`, and its update of A undone; `q` hands that on.
  */
-export function reduceRow(
-  a: usize,
-  i: usize,
-  x: usize,
-  v: usize,
-  q: usize,
-  p: usize,
-  diagonal: usize,
-  beside: usize,
-): void {
+function reduceRow(a: usize, i: usize, x: usize, v: usize, q: usize, p: usize, diagonal: usize, beside: usize): void {
   let squares = 0.0;
   for (let j: usize = 0; j <= i; j++) {
     const cell = inline.always(cellOf(a, i, j));
@@ -102,4 +93,20 @@ export function reduceRow(
   let overlap = 0.0;
   for (let j: usize = 0; j < i; j++) overlap += at(p, j) * at(x, j);
   for (let j: usize = 0; j < i; j++) store<f64>(q + j * 8, at(p, j) - (overlap / 2) * at(x, j));
+}
+
+/** All of Householder's steps. `reflections` has a row of i + 1 values for each i up to `size`, the last of zeros. */
+export function reduceRows(
+  a: usize,
+  size: usize,
+  reflections: usize,
+  q: usize,
+  p: usize,
+  diagonal: usize,
+  beside: usize,
+): void {
+  for (let i = size; i-- > 0; ) {
+    const x = reflections + 4 * i * (i + 1);
+    reduceRow(a, i, x, x + 8 * (i + 1), q, p, diagonal, beside);
+  }
 }

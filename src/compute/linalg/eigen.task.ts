@@ -11,7 +11,7 @@ export interface VectorJob extends Record<"strips" | "log" | "logEnd" | "reflect
 }
 
 export const eigenKernels = (memory: WebAssembly.Memory) =>
-  loadKernels<Record<"rotate" | "reflect" | "writeVectors", Kernel> & { chaseBulge(...args: number[]): number }>(
+  loadKernels<Record<"rotate" | "reflect" | "writeVectors" | "rank", Kernel> & { chaseAll(...args: number[]): number }>(
     wasm,
     memory,
   );

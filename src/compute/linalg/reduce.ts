@@ -88,7 +88,7 @@ function reduce(
       weights: design.weights && toShared(design.weights),
       sums: Array.from({ length: lanes }, () => floats(stride * stride)),
       slots: Array.from({ length: steps }, () => ({
-        panels: floats(blockRows * stride),
+        panels: arena.array(Float64Array, blockRows * stride, blockRows * stride),
         roots: floats(blockRows).fill(1),
         spare: floats(blockRows),
       })),

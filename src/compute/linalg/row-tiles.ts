@@ -12,7 +12,7 @@ export function forEachTile(
   visit: (address: number, first: number, count: number) => void,
 ): void {
   const height = Math.min(rows, roundUp(TILE_VALUES / cols, RUN));
-  const tile = arena.array(Float64Array, height * cols);
+  const tile = arena.array(Float64Array, height * cols, height * cols);
   for (let first = 0; first < rows; first += height) {
     const count = Math.min(height, rows - first);
     read(first, first + count, tile);

@@ -5,7 +5,7 @@ import wasm from "../kernels/symmetric.as.ts?wasm";
 import { matrixRows } from "./row-stream.ts";
 import { forEachTile } from "./row-tiles.ts";
 
-type Kernels = Record<"divide" | "multiply" | "reduceRow", Kernel> & { placeRows(...addresses: number[]): number };
+type Kernels = Record<"divide" | "multiply" | "reduceRows", Kernel> & { placeRows(...addresses: number[]): number };
 
 export const symmetricKernels = ({ memory }: Arena): Kernels => loadKernels(wasm, memory);
 

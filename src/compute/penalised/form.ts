@@ -28,7 +28,8 @@ export function writeForm({ products, total, rows, cols }: Form, arena: Arena): 
   const [height, count] = [rows.places.length, cols.places.length];
   const stride = roundUp(count, 4);
   const to = arena.array(Float64Array, height * stride).byteOffset;
-  const [rowsAt, colsAt] = [placeSide(rows, arena), placeSide(cols, arena)];
+  const rowsAt = placeSide(rows, arena);
+  const colsAt = cols === rows ? rowsAt : placeSide(cols, arena);
   forEachTile(arena, matrixRows(products), (band, first, length) =>
     formRows(to, stride, band, first, first + length, products.cols, total, rowsAt, height, colsAt, count),
   );

@@ -64,24 +64,26 @@ function sample(
 ): Sample {
   const { data, cols: width } = products;
   const cols = width - 2;
-  const [total] = data;
-  const [means, squares] = [0, 1].map(() => new Float64Array(cols + 1));
-  for (let j = 0; j <= cols; j++) {
-    if (intercept) means[j] = data[j + 1] / total;
-    squares[j] = centredSquare(data[(j + 1) * (width + 1)] / total, means[j]);
+  const total = data[0];
+  const all = new Float64Array(5 * width);
+  const part = (k: number, length: number): Float64Array => all.subarray(k * width, k * width + length);
+  const means = part(0, cols + 1);
+  const squares = part(1, cols + 1);
+  const withTarget = part(2, cols);
+  const side = { places: range(cols + 1).subarray(1), u: part(0, cols), v: part(3, cols), scale: part(4, cols) };
+  // The target comes first, since the columns' covariances need its mean.
+  for (let j = cols; j >= 0; j--) {
+    const mean = intercept ? data[j + 1] / total : 0;
+    means[j] = mean;
+    squares[j] = centredSquare(data[(j + 1) * (width + 1)] / total, mean);
+    if (j === cols) continue;
+    side.v[j] = mean / 2;
+    // A constant column has no covariances.
+    if (squares[j] === 0) continue;
+    side.scale[j] = 1;
+    if (squares[cols] > 0) withTarget[j] = data[(cols + 1) * width + j + 1] / total - mean * means[cols];
   }
-  const u = means.subarray(0, cols);
-  // A constant column has no covariances.
-  const side = {
-    places: range(cols + 1).subarray(1),
-    u,
-    v: u.map((mean) => mean / 2),
-    scale: squares.slice(0, cols).map(Math.sign),
-  };
   const form = { products, total, rows: side, cols: side };
-  const withTarget = u.map((mean, j) =>
-    squares[j] && squares[cols] ? data[(cols + 1) * width + j + 1] / total - mean * means[cols] : 0,
-  );
 
   const heldOutError = (slopes: Float64Array): number => {
     if (!heldOut) return 0;

@@ -53,7 +53,7 @@ export function writeScores(scores: LinearScores, x: Batch, out: Float64Array, o
   const tileRows = roundUp(Math.min(rows, TILE_VALUES / Math.max(cols, outputs)), 4);
   withScratch((arena) => {
     const { score } = loadKernels<{ score: Kernel }>(wasm, arena.memory);
-    const tile = arena.array(Float64Array, tileRows * cols);
+    const tile = arena.array(Float64Array, tileRows * cols, tileRows * cols);
     const answers = arena.array(Float64Array, tileRows * outputs);
     const centerAt = arena.copy(center).byteOffset;
     const weightsAt = arena.copy(weights).byteOffset;

@@ -1,22 +1,33 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
+import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
 import { productKernels } from "../../compute/kernels/product.ts";
 import { type Tile, tile } from "../../compute/kernels/tile.ts";
 import { orthonormalise } from "../../compute/linalg/orthonormalise.ts";
 import { transposed } from "../../compute/linalg/transpose.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
+import wasm from "./axes.as.ts?wasm";
 import { puller, type Recipe } from "./sketch.ts";
+import { AXES_STEP, TRIAL_NEIGHBOURS } from "./trial.as.ts";
 
-const AXES_STEP = 16;
 const MOST_AXES = 128;
-export const FEWEST_PROJECTED_ROWS = 4000;
+const FEWEST_PROJECTED_ROWS = 4000;
+/** The fewest and the most rows of a sample, the values that set their number in between, and its greatest share. */
+const SAMPLE = { fewest: 200, most: 1500, values: 2e6, share: 1 / 12 };
 const BLOCK_ROWS = 64;
 const ITERATIONS = 2;
 const TRIAL_QUERIES = 16;
-const TRIAL_NEIGHBOURS = 5;
 /** What measuring a point costs, in units of one dimension of one sketch: to reach it, and for each of its values. */
 const REACH_COST = 3000;
 const ENTRY_COST = 50;
+
+const mostAxes = (cols: number): number => Math.min(MOST_AXES, AXES_STEP * Math.floor(cols / 2 / AXES_STEP));
+
+/** How many rows it takes to choose axes, or 0 where the rows are too few, or spread in too many `directions`. */
+export function axesSampleRows(rows: number, cols: number, directions: () => number): number {
+  if (rows < FEWEST_PROJECTED_ROWS || mostAxes(cols) === 0 || directions() > mostAxes(cols)) return 0;
+  return Math.max(SAMPLE.fewest, Math.min(SAMPLE.most, SAMPLE.values / cols, SAMPLE.share * rows));
+}
 
 /**
  * The leading principal axes of a sample, as many as make a search cheapest. There are none where projecting rules out
@@ -29,8 +40,8 @@ export function chooseAxes(
   arena: Arena,
 ): Float32Array {
   const { rows, cols } = sample;
-  const most = Math.min(MOST_AXES, AXES_STEP * Math.floor(cols / 2 / AXES_STEP));
-  if (size.rows < FEWEST_PROJECTED_ROWS || most === 0) return recipe.axes;
+  const most = mostAxes(cols);
+  const { fillNoise, addSurvivors } = loadKernels<Record<"fillNoise" | "addSurvivors", Kernel>>(wasm, arena.memory);
   const { addProduct, addTransposedProduct } = productKernels(arena.memory, 4);
   const [x, axes, projected] = [rows * cols, cols * most, rows * most].map((length) =>
     arena.array(Float32Array, length),
@@ -50,7 +61,7 @@ export function chooseAxes(
 
   // Subspace iteration from a random start: Halko, Martinsson and Tropp (2011). Trial queries take no part in it.
   const random = new Random(0);
-  for (let i = 0; i < projected.length; i++) projected[i] = random.uniform() - 0.5;
+  fillNoise(projected.byteOffset, projected.length);
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     axes.fill(0);
     projected.fill(0, 0, TRIAL_QUERIES * most);
@@ -62,43 +73,16 @@ export function chooseAxes(
     inBlocks((some, theirs) => addProduct(theirs, some, axesTile));
   }
 
+  const survivors = arena.array(Int32Array, most / AXES_STEP);
+  const nearest = arena.array(Float32Array, TRIAL_NEIGHBOURS + 1).byteOffset;
+  for (let query = 0; query < TRIAL_QUERIES; query++)
+    addSurvivors(survivors.byteOffset, query, x.byteOffset, projected.byteOffset, rows, cols, most, nearest);
   // More rows have nearer neighbours, so the survivors grow more slowly than the rows do.
   const measuring = (Math.sqrt(size.rows / rows) * (REACH_COST + ENTRY_COST * size.entries)) / TRIAL_QUERIES;
-  const costs = countSurvivors(x, projected, rows).map(
-    (count, i) => size.rows * AXES_STEP * (i + 1) + count * measuring,
-  );
+  const costs = Array.from(survivors, (count, i) => size.rows * AXES_STEP * (i + 1) + count * measuring);
   const least = Math.min(...costs);
   const kept = least < size.rows * cols ? AXES_STEP * (costs.indexOf(least) + 1) : 0;
   const chosen = new Float32Array(cols * kept);
   for (let j = 0; j < cols; j++) chosen.set(axes.subarray(j * most, j * most + kept), j * kept);
   return chosen;
-}
-
-/** For each number of axes, how many of the sample's rows the trial queries could not rule out. */
-function countSurvivors(x: Float32Array, projected: Float32Array, rows: number): number[] {
-  const cols = x.length / rows;
-  const most = projected.length / rows;
-  const survivors = new Array<number>(most / AXES_STEP).fill(0);
-  const distances = new Float64Array(rows);
-  for (let query = 0; query < TRIAL_QUERIES; query++) {
-    for (let i = 0; i < rows; i++) distances[i] = squaredGap(x, query * cols, i * cols, cols);
-    const limit = distances.sort()[TRIAL_NEIGHBOURS];
-    for (let i = 0; i < rows; i++) {
-      for (let axis = 0, bound = 0; axis < most; axis += AXES_STEP) {
-        bound += squaredGap(projected, query * most + axis, i * most + axis, AXES_STEP);
-        if (bound > limit) break;
-        survivors[axis / AXES_STEP]++;
-      }
-    }
-  }
-  return survivors;
-}
-
-function squaredGap(values: Float32Array, a: number, b: number, length: number): number {
-  let sum = 0;
-  for (let j = 0; j < length; j++) {
-    const difference = values[a + j] - values[b + j];
-    sum += difference * difference;
-  }
-  return sum;
 }

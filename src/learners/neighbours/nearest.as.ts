@@ -81,18 +81,37 @@ export function meet(distance: f64, point: usize): void {
   store<f64>(listEnd, distance);
   store<usize>(listEnd, point, 8);
   listEnd += ENTRY;
-  inline.always(replaceGreatest(distance, k));
+  if (distance < load<f64>(heap)) inline.always(replaceGreatest(distance, k));
 }
 
-/** Keeps the k nearest and all that tie with the kth, by distance and then by row. Shell's sort needs no space. */
+/** Beyond this many, points that tie for the last place vote in the order in which they were met. */
+const MOST_SORTED_TIES: usize = 16;
+
+/** Keeps the k nearest and all that tie with the kth, by distance and then by row. */
 function settle(): void {
-  const first = list;
-  let end = first;
-  for (let at = first; at < listEnd; at += ENTRY) {
-    v128.store(end, v128.load(at));
-    end += ((load<f64>(at) <= load<f64>(heap)) as usize) * ENTRY;
+  const limit = load<f64>(heap);
+  let end = list;
+  for (let at = list; at < listEnd; at += ENTRY) {
+    const entry = v128.load(at);
+    v128.store(end, entry);
+    end += ((f64x2.extract_lane(entry, 0) <= limit) as usize) * ENTRY;
   }
   listEnd = end;
+  if (ks && end > list + (k + MOST_SORTED_TIES) * ENTRY) {
+    end = list;
+    for (let at = list; at < listEnd; at += ENTRY) {
+      if (load<f64>(at) === limit) continue;
+      const entry = v128.load(at);
+      v128.store(at, v128.load(end));
+      v128.store(end, entry);
+      end += ENTRY;
+    }
+  }
+  sort(list, end);
+}
+
+/** Shell's sort needs no space. */
+function sort(first: usize, end: usize): void {
   for (let at = first; at < end; at += ENTRY) store<i32>(at, load<i32>(rows + load<usize>(at, 8) * 4), 12);
   let gap = ENTRY;
   while (gap * 9 < end - first) gap = gap * 3 + ENTRY;

@@ -1,4 +1,3 @@
-import type { Arena } from "../../compute/kernels/arena.ts";
 import { arrayOf, check, type Part } from "../../core/part.ts";
 import { finiteArrayOf } from "../base/finite-array.ts";
 
@@ -43,6 +42,3 @@ export function readPoints(part: Part, count: number, cols: number, metric: Metr
   );
   return { ...shape, values: valuesOf(columns.length), sparsity: { usual, starts, columns } };
 }
-
-/** Many points and their sketch are kept in a kernel's memory from the start, so that a search needs no copy. The key is their `values`. */
-export const homes = /* @__PURE__ */ new WeakMap<object, Arena>();

@@ -92,12 +92,12 @@ function valueAt(index: usize): f64 {
 /** Correcting the distance to the usual row is quick, but it cancels digits, so it only serves to rule points out. */
 function isBeyond(first: usize, end: usize, limit: f64): bool {
   if (toUsual < 0) {
-    let sum = 0.0;
-    for (let j: usize = 0; j < cols * 8; j += 8) {
-      const difference = load<f64>(query + j) - load<f64>(usual + j);
-      sum += squared ? difference * difference : abs(difference);
+    let sums = f64x2.splat(0);
+    for (let j: usize = 0; j < cols * 8; j += 16) {
+      const terms = inline.always(term(squared, f64x2.sub(v128.load(query + j), v128.load(usual + j))));
+      sums = f64x2.add(sums, j + 8 < cols * 8 ? terms : f64x2.replace_lane(terms, 1, 0));
     }
-    toUsual = sum;
+    toUsual = f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
   }
   let sums = f64x2.splat(0);
   for (let i = first; i < end; i++) {

@@ -51,9 +51,16 @@ function scoreTile(squared: bool, group: usize, pairs: usize, queries: usize, sc
   inline.always(storeScores(scores + 3 * scoresRow, norms, s3, t3));
 }
 
-/** The bytes in a row of scores, which is padded to 16 points. */
+/** The bytes in a row of scores, which is padded to 64 points. */
 function rowOfScores(): usize {
-  return ((count + 15) & ~15) * 4;
+  return ((count + 63) & ~63) * 4;
+}
+
+/** Each 64 scores make four hands, one per lane. This is where the least of each is, padded to 16 hands. */
+let hands: usize = 0;
+
+function handsEnd(): usize {
+  return hands + ((rowOfScores() / 16 + 63) & ~63);
 }
 
 /** For each query in a group, a row of scores: its distance to each sketch, less its own norm. */
@@ -86,12 +93,25 @@ function offerFour(values: v128, wanted: usize): void {
   offer(i32x4.extract_lane(values, 3), wanted);
 }
 
+function leastOfFour(at: usize): v128 {
+  return i32x4.min_s(i32x4.min_s(v128.load(at), v128.load(at, 16)), i32x4.min_s(v128.load(at, 32), v128.load(at, 48)));
+}
+
+function fillHands(scores: usize): void {
+  let to = hands;
+  for (const end = scores + rowOfScores(); scores !== end; scores += 256, to += 16) {
+    const early = i32x4.min_s(inline.always(leastOfFour(scores)), inline.always(leastOfFour(scores + 64)));
+    const late = i32x4.min_s(inline.always(leastOfFour(scores + 128)), inline.always(leastOfFour(scores + 192)));
+    v128.store(to, i32x4.min_s(early, late));
+  }
+  for (const end = handsEnd(); to !== end; to += 16) v128.store(to, i32x4.splat(i32.MAX_VALUE));
+}
+
 /**
- * A score that at least `wanted` points reach, and few more. The points are dealt out to about four times as many hands,
+ * A value that at least `wanted` of the scores reach, and few more. They are dealt out to about four times as many piles,
  * whose least scores take no branch to find.
  */
-function likelyScore(scores: usize, wanted: usize): i32 {
-  const end = scores + rowOfScores();
+function likelyScore(scores: usize, end: usize, wanted: usize): i32 {
   const deal = ((wanted * 4 + 15) & ~15) * 4;
   clear(wanted);
   for (let first = scores; first < min(end, scores + deal); first += 64) {
@@ -119,17 +139,24 @@ function greatestScore(norm: f64, scale: f64, margin: f64): i32 {
   return min(i32.MAX_VALUE as f64, ceil(isSquared ? reach * reach : reach) - norm) as i32;
 }
 
+/** A bit for each of 16 scores that is within the limit. */
+function reached(at: usize, limits: v128): u32 {
+  const early = i16x8.narrow_i32x4_s(i32x4.gt_s(v128.load(at), limits), i32x4.gt_s(v128.load(at, 16), limits));
+  const late = i16x8.narrow_i32x4_s(i32x4.gt_s(v128.load(at, 32), limits), i32x4.gt_s(v128.load(at, 48), limits));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(early, late)) ^ 0xffff;
+}
+
 /** Measures the points that score up to `most`, and strikes them off. With a `scale`, `most` follows the limit down. */
 function measureUpTo(scores: usize, most: i32, norm: f64, scale: f64, margin: f64): void {
-  for (let at = scores, end = scores + rowOfScores(); at < end; at += 64) {
+  const first = hands;
+  for (let hand = first, end = first + rowOfScores() / 16; hand !== end; hand += 16) {
     const limits = i32x4.splat(min(most, i32.MAX_VALUE - 1));
-    const early = i32x4.min_s(v128.load(at), v128.load(at, 16));
-    const late = i32x4.min_s(v128.load(at, 32), v128.load(at, 48));
-    if (!v128.any_true(i32x4.le_s(i32x4.min_s(early, late), limits))) continue;
-    let hits = 0;
-    for (let j = 0; j < 16; j += 4) hits |= i32x4.bitmask(i32x4.le_s(v128.load(at + j * 4), limits)) << j;
+    if (!v128.any_true(i32x4.le_s(v128.load(hand), limits))) continue;
+    const at = scores + (hand - first) * 16;
+    let hits: u64 = 0;
+    for (let j: usize = 0; j < 64; j += 16) hits |= (inline.always(reached(at + j * 4, limits)) as u64) << j;
     for (; hits !== 0; hits &= hits - 1) {
-      const place = at + ctz(hits) * 4;
+      const place = at + (ctz(hits) as usize) * 4;
       store<i32>(place, i32.MAX_VALUE);
       measure((place - scores) / 4);
     }
@@ -144,7 +171,9 @@ function measureUpTo(scores: usize, most: i32, norm: f64, scale: f64, margin: f6
  */
 function findOne(out: usize, query: usize, scores: usize, wanted: usize, norm: f64, scale: f64, margin: f64): usize {
   for (let at = scores + count * 4; at < scores + rowOfScores(); at += 4) store<i32>(at, i32.MAX_VALUE);
-  const likely = likelyScore(scores, wanted);
+  fillHands(scores);
+  const likely =
+    count >= 64 * wanted ? likelyScore(hands, handsEnd(), wanted) : likelyScore(scores, scores + rowOfScores(), wanted);
   clear(k);
   measureFrom(query);
   measureUpTo(scores, likely, 0, 0, 0);
@@ -165,6 +194,7 @@ export function find(
   scale: f64,
   margin: f64,
 ): void {
+  hands = scores + 8 * rowOfScores();
   for (let i: usize = 0; i < rows; i++, queries += cols * 8, scores += rowOfScores()) {
     const norm = load<i32>(norms + i * 4) as f64;
     out = findOne(out, queries, scores, wanted, norm, scale, margin + load<f64>(roundings + i * 8));

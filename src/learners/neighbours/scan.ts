@@ -3,7 +3,7 @@ import type { NumericArray } from "../../core/arrays.ts";
 import { type Finder, GROUP, type Poll, pollBytes, pollKernels, type Staged } from "./finder.ts";
 import type { Points, Sparsity } from "./points.ts";
 import wasm from "./scan.as.ts?wasm";
-import { groupWriter, pairsOf, projectionError, type Recipe, type Sketch, writerBytes } from "./sketch.ts";
+import { pairsOf, projectionError, type Recipe, type Sketch, sketchWriter, writerBytes } from "./sketch.ts";
 
 type Kernels = Record<"setPoints" | "score" | "find", Kernel>;
 
@@ -33,12 +33,14 @@ export function stageSketch(
   };
 }
 
-const scoresRow = (count: number): number => 4 * roundUp(count, 16);
+const scoresRow = (count: number): number => 4 * roundUp(count, 64);
+/** A row for each query in a group, and the least of each hand in one row. */
+const scoresBytes = (count: number): number => GROUP * scoresRow(count) + scoresRow(count / 16);
 const rulerBytes = (cols: number): number => 128 + 32 * cols;
 
 /** What one thread needs for itself. */
 export const scanSpaceBytes = (recipe: Recipe, { count, cols }: Points): number =>
-  pollBytes(count) + GROUP * scoresRow(count) + rulerBytes(cols) + writerBytes(recipe);
+  pollBytes(count) + scoresBytes(count) + rulerBytes(cols) + writerBytes(recipe, GROUP);
 
 export function scanFinder(poll: Poll, sketch: StagedSketch, space: number): Finder {
   const {
@@ -52,18 +54,19 @@ export function scanFinder(poll: Poll, sketch: StagedSketch, space: number): Fin
   const { setPoints, score, find } = pollKernels<Kernels>(wasm, poll, space);
   const scores = space + pollBytes(count);
   const row = scoresRow(count);
-  const ruler = scores + GROUP * row;
+  const ruler = scores + scoresBytes(count);
   setPoints(sketch.values, sketch.palette, sketch.usual, sketch.starts, sketch.columns, ruler);
-  const { group, roundings, write } = groupWriter(recipe, squared, memory, axes, ruler + rulerBytes(cols));
-  const groupAt = group.byteOffset;
+  const writer = sketchWriter(recipe, { cols, squared }, GROUP, memory, axes, ruler + rulerBytes(cols));
+  const groupAt = writer.codes.byteOffset;
+  const roundingsAt = writer.roundings.byteOffset;
   const pairs = pairsOf(recipe);
   const normsAt = groupAt + 4 * pairs * GROUP;
   const margin = rounding + projectionError(recipe, squared);
   // A projection ranks points roughly, so more of them are worth measuring for a tight limit.
   const wanted = Math.min(count, recipe.axes.length > 0 ? 2 * k + 8 : k);
   return (out, queries, rows) => {
-    write(queries, rows);
+    writer.write(queries, rows);
     score(+squared, scores, row, codes, Math.ceil(count / GROUP), pairs, groupAt, rows);
-    find(out, queries, rows, scores, wanted, normsAt, roundings.byteOffset, recipe.scale, margin);
+    find(out, queries, rows, scores, wanted, normsAt, roundingsAt, recipe.scale, margin);
   };
 }

@@ -4,7 +4,8 @@ import { threadsFor } from "../../compute/threads.ts";
 import { type NumericArray, weigh } from "../../core/arrays.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { GROUP } from "./finder.ts";
-import { homes, type Points } from "./points.ts";
+import { homes } from "./homes.ts";
+import type { Points } from "./points.ts";
 import { scanSpaceBytes, stageSketch } from "./scan.ts";
 import { type Job, start } from "./search.task.ts";
 import source from "./search.task.ts?source";
@@ -36,7 +37,8 @@ const MOST_SPACE_BYTES = 500e6;
 const OPERATIONS_PER_NEIGHBOUR = 60;
 const COLUMNS_PER_OPERATION = 4;
 const CODE_BYTES_PER_OPERATION = 400;
-const ROUND_VALUES = 1 << 18;
+/** Threads wait for each other after each round. One alone does better with a round that stays in its cache. */
+const ROUND_VALUES = { shared: 1 << 17, alone: 1 << 14 };
 const ROUND_STEPS_PER_THREAD = 2;
 
 interface Resident {
@@ -102,7 +104,8 @@ export function searcher(points: Points, voters: Voters, index: Tree | Sketch): 
     const most = Math.min(maxThreads, Math.ceil(x.rows / GROUP), Math.floor(MOST_SPACE_BYTES / spaceBytes));
     const threads = threadsFor(x.rows * operations, most);
     withStaging(threads, (arena, staging) => {
-      while (staging.spaces.length < threads) staging.spaces.push(arena.array(Uint8Array, spaceBytes).byteOffset);
+      while (staging.spaces.length < threads)
+        staging.spaces.push(arena.array(Uint8Array, spaceBytes, spaceBytes).byteOffset);
       searchInRounds(arena, staging, question, x, out, threads);
     });
   };
@@ -119,9 +122,10 @@ function searchInRounds(
 ): void {
   const { top } = arena;
   const width = out.length / rows;
-  const steps = Math.max(ROUND_STEPS_PER_THREAD * threads, Math.floor(ROUND_VALUES / (cols + width) / GROUP));
+  const values = threads > 1 ? ROUND_VALUES.shared : ROUND_VALUES.alone;
+  const steps = Math.max(ROUND_STEPS_PER_THREAD * threads, Math.floor(values / (cols + width) / GROUP));
   const roundRows = Math.min(rows, steps * GROUP);
-  const queries = arena.array(Float64Array, roundRows * cols);
+  const queries = arena.array(Float64Array, roundRows * cols, roundRows * cols);
   const answers = arena.array(Float64Array, roundRows * width);
   const counts = arena.array(Int32Array, 2 + ks.length);
   counts.set(ks, 2);

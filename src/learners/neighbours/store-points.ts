@@ -1,8 +1,9 @@
-import { Arena } from "../../compute/kernels/arena.ts";
-import { type ArrayType, type NumericArray, weigh } from "../../core/arrays.ts";
+import type { Arena } from "../../compute/kernels/arena.ts";
+import type { ArrayType, NumericArray } from "../../core/arrays.ts";
 import type { Part } from "../../core/part.ts";
 import { type Features, readRows } from "../../prepare/features.ts";
-import { homes } from "./points.ts";
+import { GROUP } from "./finder.ts";
+import { homes, newHome } from "./homes.ts";
 import { type Survey, surveyKernels } from "./survey.ts";
 
 const BLOCK_VALUES = 1 << 13;
@@ -10,27 +11,39 @@ const GREATEST_SPARSE_DENSITY = 0.4;
 const MOST_SPARSE_COLUMNS = 1 << 16;
 const MOST_CODES = 256;
 const HASH_SLOTS = 4096;
-/** Each memory reserves gigabytes of address space, so fewer points get none of their own. */
-const LEAST_HOME_BYTES = 8 << 20;
+/** Room for sparse values, relative to what the sample suggests. Pages that stay untouched cost nothing. */
+const SLACK = 1.5;
+
+/** Gets the address of each block of rows, and the array for the sketch, which lies beside the points. */
+export type BlockReader = (block: number, row: number, height: number, codes: Int32Array) => void;
 
 export interface Storage {
-  /** How many values all points keep. */
-  readonly total: number;
-  readonly bytes: number;
-  /** Gives the arrays that `readPoints` reads, and room for a sketch of this length beside them. */
-  store(codesLength: number): Part["arrays"] & { codes: Int32Array };
+  /** About how many values a point keeps. */
+  readonly entries: number;
+  /** Whole groups. */
+  readonly blockRows: number;
+  /** Gives the arrays that `readPoints` reads, and the sketch's. `allow` is asked for the points' bytes first. */
+  store(codesLength: number, allow: (bytes: number) => void, read: BlockReader): Part["arrays"];
 }
 
-/** A first pass finds the smallest form that keeps the points exact. */
+/** The sample suggests the smallest form that keeps the points exact. If the other rows do not fit it, the pass starts again. */
 export function planStorage(features: Features, { sample, usual }: Survey, arena: Arena): Storage {
   const { rows, cols } = features;
   const { listUnusual, encode } = surveyKernels(arena);
-  const blockRows = Math.ceil(BLOCK_VALUES / cols);
-  const [block, listed] = [0, 1].map(() => arena.array(Float64Array, blockRows * cols));
-  const [columns, slots] = [block.length, HASH_SLOTS].map((length) => arena.array(Uint16Array, length));
+  const blockRows = GROUP * Math.ceil(BLOCK_VALUES / cols / GROUP);
+  const unset = <T extends NumericArray>(type: ArrayType<T>): T =>
+    arena.array(type, blockRows * cols, blockRows * cols);
+  const [block, listed, columns, places] = [
+    unset(Float64Array),
+    unset(Float64Array),
+    unset(Uint16Array),
+    unset(Uint8Array),
+  ];
+  const slots = arena.array(Uint16Array, HASH_SLOTS);
   const ends = arena.array(Int32Array, blockRows);
-  const codes = arena.array(Uint8Array, block.length);
   const palette = arena.array(Float64Array, MOST_CODES);
+  let distinct = 0;
+  const hasPalette = (): boolean => distinct <= MOST_CODES;
   const list = (address: number, height: number, first: number): number =>
     listUnusual(listed.byteOffset, columns.byteOffset, ends.byteOffset, first, address, height, cols, usual.byteOffset);
 
@@ -38,53 +51,55 @@ export function planStorage(features: Features, { sample, usual }: Survey, arena
   for (let row = 0; row < sample.rows; row += blockRows)
     unusual += list(sample.data.byteOffset + 8 * row * cols, Math.min(blockRows, sample.rows - row), 0);
   const isSparse = unusual <= GREATEST_SPARSE_DENSITY * sample.data.length && cols <= MOST_SPARSE_COLUMNS;
-  const kept = isSparse ? listed : block;
-  let distinct = 0;
-  const hasCodes = (): boolean => distinct <= MOST_CODES;
+  const entries = isSparse ? unusual / sample.rows : cols;
 
-  /** Fills `kept` and `codes` from the block at `row`, and tells with how many values. */
-  function load(row: number, first: number): number {
-    const height = Math.min(blockRows, rows - row);
-    readRows(features, row, row + height, block);
-    const count = isSparse ? list(block.byteOffset, height, first) : height * cols;
-    if (hasCodes())
-      distinct = encode(codes.byteOffset, kept.byteOffset, count, palette.byteOffset, distinct, slots.byteOffset);
+  /** Fills `listed` and `places` from rows at an address, as far as they apply, and tells with how many values. */
+  function compress(address: number, height: number, first: number): number {
+    const count = isSparse ? list(address, height, first) : height * cols;
+    const values = isSparse ? listed.byteOffset : address;
+    if (hasPalette())
+      distinct = encode(places.byteOffset, values, count, palette.byteOffset, distinct, slots.byteOffset);
     return count;
   }
+  for (let row = 0; row < sample.rows && hasPalette(); row += blockRows)
+    compress(sample.data.byteOffset + 8 * row * cols, Math.min(blockRows, sample.rows - row), 0);
 
-  let loaded = 0;
-  for (let row = 0; row < rows && (isSparse || hasCodes()); row += blockRows) loaded += load(row, loaded);
-  const total = isSparse ? loaded : rows * cols;
-
-  const bytes = total * ((hasCodes() ? 1 : 8) + (isSparse ? 2 : 0));
-
-  function store(codesLength: number): ReturnType<Storage["store"]> {
-    // Where shared memory cannot pass between threads, a model must hold none.
-    const home = bytes >= LEAST_HOME_BYTES && typeof SharedArrayBuffer !== "undefined" ? new Arena() : undefined;
-    home?.reserve(bytes + 4 * codesLength);
+  let room = Math.min(rows * cols, Math.ceil(SLACK * entries * rows) + block.length);
+  function store(codesLength: number, allow: (bytes: number) => void, read: BlockReader): Part["arrays"] {
+    const hadPalette = hasPalette();
+    const bytes = room * ((hadPalette ? 1 : 8) + (isSparse ? 2 : 0));
+    allow(bytes);
+    const home = newHome(bytes + 4 * codesLength);
     const make = <T extends NumericArray>(type: ArrayType<T>, length: number): T =>
       home?.array(type, length) ?? new type(new ArrayBuffer(length * type.BYTES_PER_ELEMENT));
-    const values = hasCodes() ? make(Uint8Array, total) : make(Float64Array, total);
-    const sparsity = isSparse && {
-      usual: usual.slice(),
-      starts: new Int32Array(rows + 1),
-      columns: make(Uint16Array, total),
-    };
-    for (let row = 0, first = 0; row < rows; row += blockRows) {
-      const count = load(row, first);
-      values.set((hasCodes() ? codes : kept).subarray(0, count), first);
-      if (sparsity) {
-        sparsity.columns.set(columns.subarray(0, count), first);
-        sparsity.starts.set(ends.subarray(0, rows - row), row + 1);
+    const codes = make(Int32Array, codesLength);
+    const all = hadPalette ? make(Uint8Array, room) : make(Float64Array, room);
+    const sparse = isSparse && { starts: new Int32Array(rows + 1), columns: make(Uint16Array, room) };
+    let total = 0;
+    for (let row = 0; row < rows; row += blockRows) {
+      const height = Math.min(blockRows, rows - row);
+      readRows(features, row, row + height, block);
+      const count = compress(block.byteOffset, height, total);
+      if (total + count > room || hasPalette() !== hadPalette) {
+        if (total + count > room) room = Math.min(rows * cols, 2 * room);
+        return store(codesLength, allow, read);
       }
-      first += count;
+      all.set((hadPalette ? places : isSparse ? listed : block).subarray(0, count), total);
+      if (sparse) {
+        sparse.columns.set(columns.subarray(0, count), total);
+        sparse.starts.set(ends.subarray(0, height), row + 1);
+      }
+      total += count;
+      read(block.byteOffset, row, height, codes);
     }
-    const room = { codes: make(Int32Array, codesLength) };
-    if (home) {
-      homes.set(values, home);
-      weigh(home.memory.buffer);
-    }
-    return { values, ...room, ...sparsity, ...(hasCodes() && { palette: palette.slice(0, distinct) }) };
+    const values = all.subarray(0, total);
+    if (home) homes.set(values, home);
+    return {
+      values,
+      codes,
+      ...(sparse && { usual: usual.slice(), starts: sparse.starts, columns: sparse.columns.subarray(0, total) }),
+      ...(hadPalette && { palette: palette.slice(0, distinct) }),
+    };
   }
-  return { total, bytes, store };
+  return { entries, blockRows, store };
 }

@@ -33,6 +33,57 @@ export function measureExtents(to: usize, data: usize, rows: usize, cols: usize,
   }
 }
 
+/**
+ * Over how many directions the rows spread, by the participation ratio (Σλ)² / Σλ² of their covariance's eigenvalues.
+ * Σλ² is the mean squared product of two independent rows, for which each row meets one from the other half.
+ */
+export function countDirections(data: usize, rows: usize, cols: usize, center: usize): f64 {
+  let squares = 0.0;
+  let products = 0.0;
+  const half = (rows / 2) * cols * 8;
+  for (const end = data + half; data < end; data += cols * 8) {
+    let product = 0.0;
+    for (let j: usize = 0; j < cols * 8; j += 8) {
+      const offset = load<f64>(data + j) - load<f64>(center + j);
+      squares += offset * offset;
+      product += offset * (load<f64>(data + half + j) - load<f64>(center + j));
+    }
+    products += product * product;
+  }
+  return (squares * squares) / (products * ((rows / 2) as f64));
+}
+
+/** Columns that are left out hold at most this share of the variance. */
+const FAINT = 0.03;
+
+/**
+ * Lists as i32 the columns that are not faint, and counts them. `sorted` are their deviations in order. The greatest
+ * tenth counts as no greater than the others, since near rows agree in a few dominant columns.
+ */
+export function listVarying(to: usize, deviations: usize, sorted: usize, cols: usize): usize {
+  const cap = load<f64>(sorted + ((cols * 9) / 10) * 8);
+  let total = 0.0;
+  for (let j: usize = 0; j < cols; j++) total += square(min(cap, load<f64>(sorted + j * 8)));
+  let bar = 0.0;
+  for (let j: usize = 0, sum = 0.0; j < cols && sum <= FAINT * total; j++) {
+    bar = load<f64>(sorted + j * 8);
+    sum += square(bar);
+  }
+  let count: usize = 0;
+  for (let j: usize = 0; j < cols; j++) if (load<f64>(deviations + j * 8) >= bar) store<usize>(to + count++ * 4, j);
+  return count;
+}
+
+function square(value: f64): f64 {
+  return value * value;
+}
+
+/** A bit for each of four values that has the same bits in both rows. */
+function sameFour(a: usize, b: usize): u32 {
+  const early = i64x2.eq(v128.load(a), v128.load(b));
+  return i32x4.bitmask(i16x8.narrow_i32x4_s(early, i64x2.eq(v128.load(a, 16), v128.load(b, 16))));
+}
+
 /** Lists the cells that are not their column's usual value, and counts them. A row's end counts on from `first`. */
 export function listUnusual(
   values: usize,
@@ -45,12 +96,17 @@ export function listUnusual(
   usual: usize,
 ): usize {
   let count: usize = 0;
-  for (let i: usize = 0; i < rows; i++) {
-    for (let j: usize = 0; j < cols; j++, data += 8) {
-      const bits = load<u64>(data);
-      store<u64>(values + count * 8, bits);
-      store<u16>(columns + count * 2, j as u16);
-      count += usize(bits !== load<u64>(usual + j * 8));
+  for (let i: usize = 0; i < rows; i++, data += cols * 8) {
+    for (let start: usize = 0; start < cols; start += 64) {
+      const length = min<usize>(64, cols - start);
+      let same: u64 = 0;
+      for (let j: usize = 0; j < length; j += 4)
+        same |= (inline.always(sameFour(data + (start + j) * 8, usual + (start + j) * 8)) as u64) << j;
+      for (let others = ~same & (u64.MAX_VALUE >> (64 - length)); others !== 0; others &= others - 1, count++) {
+        const j = start + (ctz(others) as usize);
+        store<u64>(values + count * 8, load<u64>(data + j * 8));
+        store<u16>(columns + count * 2, j as u16);
+      }
     }
     store<usize>(ends + i * 4, first + count);
   }

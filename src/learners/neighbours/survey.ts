@@ -1,14 +1,11 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
 import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
-import { range } from "../../core/arrays.ts";
 import type { Matrix } from "../../core/matrix.ts";
-import { Random } from "../../core/random.ts";
 import { type Features, readRows } from "../../prepare/features.ts";
-import { FEWEST_PROJECTED_ROWS } from "./axes.ts";
 import wasm from "./survey.as.ts?wasm";
 
 type Kernels = Record<"summarise" | "measureExtents", Kernel> &
-  Record<"listUnusual" | "encode", (...sizesAndAddresses: number[]) => number>;
+  Record<"countDirections" | "listVarying" | "listUnusual" | "encode", (...sizesAndAddresses: number[]) => number>;
 
 export const surveyKernels = ({ memory }: Arena): Kernels => loadKernels(wasm, memory);
 
@@ -19,24 +16,35 @@ export interface Survey {
   readonly usual: Float64Array;
 }
 
-/** The fewest and the most rows, and the values that set their number in between. Choosing axes takes more. */
-const PLAIN = { fewest: 32, most: 200, values: 4e4 };
-const FOR_AXES = { fewest: 200, most: 1500, values: 2e6 };
-const GREATEST_SHARE = 1 / 6;
+/** Rows are read in runs, since a call costs more than a short row does. */
+const RUN = 4;
+const GOLDEN_RATIO = 0.6180339887498949;
 
-/** Takes one row from each of some equal stretches, in random order. */
+/** About `wanted` rows from places that spread evenly in any prefix, and follow no period of the data. */
+export function sampleRows(features: Features, wanted: number, arena: Arena): Matrix {
+  const { cols } = features;
+  const run = Math.min(RUN, features.rows);
+  const rows = run * Math.floor(Math.min(wanted, features.rows) / run);
+  const data = arena.array(Float64Array, rows * cols, rows * cols);
+  for (let i = 0; i < rows; i += run) {
+    const row = run * Math.floor((((i / run) * GOLDEN_RATIO) % 1) * Math.floor(features.rows / run));
+    readRows(features, row, row + run, data.subarray(i * cols));
+  }
+  return { data, rows, cols };
+}
+
+const FEWEST_ROWS = 24;
+const MOST_ROWS = 200;
+const GREATEST_SHARE = 1 / 12;
+
 export function surveyRows(features: Features, arena: Arena): Survey {
   const { cols } = features;
-  const { fewest, most, values } = features.rows < FEWEST_PROJECTED_ROWS ? PLAIN : FOR_AXES;
-  const useful = Math.floor(Math.min(most, values / cols, GREATEST_SHARE * features.rows));
-  const rows = Math.min(features.rows, Math.max(fewest, useful));
-  const [data, center, usual] = [rows * cols, cols, cols].map((length) => arena.array(Float64Array, length));
-  const random = new Random(0);
-  const stretches = random.shuffle(range(rows));
-  for (let i = 0; i < rows; i++) {
-    const row = Math.floor(((stretches[i] + random.uniform()) * features.rows) / rows);
-    readRows(features, row, row + 1, data.subarray(i * cols));
-  }
-  surveyKernels(arena).summarise(center.byteOffset, usual.byteOffset, data.byteOffset, rows, cols);
-  return { sample: { data, rows, cols }, center, usual };
+  const sample = sampleRows(
+    features,
+    Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, GREATEST_SHARE * features.rows)),
+    arena,
+  );
+  const [center, usual] = [arena.array(Float64Array, cols), arena.array(Float64Array, cols)];
+  surveyKernels(arena).summarise(center.byteOffset, usual.byteOffset, sample.data.byteOffset, sample.rows, cols);
+  return { sample, center, usual };
 }

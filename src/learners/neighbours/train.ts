@@ -6,7 +6,7 @@ import { count } from "../../core/wording.ts";
 import { readRows } from "../../prepare/features.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { requireMemory } from "../base/memory.ts";
-import { buildSketch, planSketch } from "./build-sketch.ts";
+import { planSketch, sketcher } from "./build-sketch.ts";
 import { buildTree, treeBytes } from "./build-tree.ts";
 import { indexOf, metricOf, type NeighbourOptions } from "./options.ts";
 import { codesLength } from "./sketch.ts";
@@ -65,14 +65,23 @@ function sketchIndex(data: TrainingData, squared: boolean, run: TrainingRun): In
   return withArena(SURVEY_BYTES_PER_COLUMN * cols, (arena) => {
     const survey = surveyRows(features, arena);
     const storage = planStorage(features, survey, arena);
-    const recipe = planSketch(survey, squared, { rows, entries: storage.total / rows }, arena);
-    const sketchBytes = 4 * codesLength(recipe, rows);
-    requireRoom(data, sketchBytes + storage.bytes, ARENA_LIMIT);
-    requireRoom(data, 2 * sketchBytes + storage.bytes);
-    const stored = storage.store(codesLength(recipe, rows));
-    const rounding = buildSketch(features, recipe, stored.codes, squared, arena, run.progress);
-    const { scale, ...arrays } = recipe;
-    return { params: { index: "sketch", scale, rounding }, arrays: { ...arrays, ...stored } };
+    const recipe = planSketch(features, survey, squared, storage.entries, arena);
+    const sketch = sketcher(recipe, cols, squared, storage.blockRows, arena);
+    const length = codesLength(recipe, rows);
+    const allow = (bytes: number): void => {
+      requireRoom(data, 4 * length + bytes, ARENA_LIMIT);
+      requireRoom(data, 8 * length + bytes);
+    };
+    const stored = storage.store(length, allow, (block, row, height, codes) => {
+      sketch.read(block, row, height, codes);
+      run.progress(row / rows);
+    });
+    const rounding = sketch.rounding();
+    const { scale, picked, ...arrays } = recipe;
+    return {
+      params: { index: "sketch", scale, rounding },
+      arrays: { ...arrays, ...(picked && { picked }), ...stored },
+    };
   });
 }
 

@@ -5,9 +5,9 @@ import { AXES_STEP, TRIAL_NEIGHBOURS } from "./trial.as";
 
 /** Float32 values from −1 to 1, from a linear congruential generator. */
 export function fillNoise(to: usize, length: i32): void {
-  for (let i = 0, state: i64 = 0; i < length; i++) {
-    state = state * 6364136223846793005 + 1442695040888963407;
-    put<f32>(to, i, f32(i32(state >> 32)) / 2147483648.0);
+  for (let i = 0, state = 0; i < length; i++) {
+    state = state * 1664525 + 1013904223;
+    put<f32>(to, i, f32(state) / 2147483648.0);
   }
 }
 

@@ -11,6 +11,7 @@ export let cols: usize = 0;
 export let k: usize = 0;
 /** The k least distances so far, with the greatest first. It has room for a value per point. */
 export let heap: usize = 0;
+let vacant: usize = 0;
 /** An entry for each point that was within the limit when it was met. */
 let list: usize = 0;
 let listEnd: usize = 0;
@@ -60,20 +61,10 @@ export function setVoters(
   weights = rowWeights;
 }
 
-export function clear(size: usize): void {
-  for (let i: usize = 0; i < size; i++) store<f64>(heap + i * 8, f64.POSITIVE_INFINITY);
+export function clear(): void {
+  store<f64>(heap, f64.POSITIVE_INFINITY);
+  vacant = k;
   listEnd = list;
-}
-
-export function replaceGreatest(value: f64, size: usize): void {
-  const values = heap;
-  let at: usize = 0;
-  for (let child: usize = 1; child < size; at = child, child = 2 * child + 1) {
-    if (child + 1 < size) child += (load<f64>(values + child * 8, 8) > load<f64>(values + child * 8)) as usize;
-    if (load<f64>(values + child * 8) <= value) break;
-    store<f64>(values + at * 8, load<f64>(values + child * 8));
-  }
-  store<f64>(values + at * 8, value);
 }
 
 /** For a distance within the limit, which is the heap's first. */
@@ -81,7 +72,16 @@ export function meet(distance: f64, point: usize): void {
   store<f64>(listEnd, distance);
   store<usize>(listEnd, point, 8);
   listEnd += ENTRY;
-  if (distance < load<f64>(heap)) inline.always(replaceGreatest(distance, k));
+  const values = heap;
+  const size = k;
+  // The heap fills from its end, as in Floyd's construction, so there is no limit until it is full.
+  let at: usize = vacant > 0 ? --vacant : 0;
+  for (let child: usize = 2 * at + 1; child < size; at = child, child = 2 * child + 1) {
+    if (child + 1 < size) child += (load<f64>(values + child * 8, 8) > load<f64>(values + child * 8)) as usize;
+    if (load<f64>(values + child * 8) <= distance) break;
+    store<f64>(values + at * 8, load<f64>(values + child * 8));
+  }
+  store<f64>(values + at * 8, distance);
 }
 
 /** Beyond this many, points that tie for the last place vote in the order in which they were met. */

@@ -1,5 +1,5 @@
 // The search by sketches, whose distances are exact integers; sketch.ts describes them.
-import { answer, clear, cols, count, heap, squared as isSquared, k, replaceGreatest } from "./nearest.as";
+import { answer, clear, cols, count, heap, squared as isSquared } from "./nearest.as";
 import { flush, measure, measureFrom } from "./ruler.as";
 
 export { setQuestion, setVoters } from "./nearest.as";
@@ -82,17 +82,6 @@ export function score(
   }
 }
 
-function offer(value: i32, wanted: usize): void {
-  if ((value as f64) < load<f64>(heap)) replaceGreatest(value as f64, wanted);
-}
-
-function offerFour(values: v128, wanted: usize): void {
-  offer(i32x4.extract_lane(values, 0), wanted);
-  offer(i32x4.extract_lane(values, 1), wanted);
-  offer(i32x4.extract_lane(values, 2), wanted);
-  offer(i32x4.extract_lane(values, 3), wanted);
-}
-
 function leastOfFour(at: usize): v128 {
   return i32x4.min_s(i32x4.min_s(v128.load(at), v128.load(at, 16)), i32x4.min_s(v128.load(at, 32), v128.load(at, 48)));
 }
@@ -107,30 +96,48 @@ function fillHands(scores: usize): void {
   for (const end = handsEnd(); to !== end; to += 16) v128.store(to, i32x4.splat(i32.MAX_VALUE));
 }
 
+function countUpTo(scores: usize, end: usize, most: i32): usize {
+  const limits = i32x4.splat(most);
+  let early = i32x4.splat(0);
+  let late = early;
+  for (let at = scores; at !== end; at += 32) {
+    early = i32x4.add(early, i32x4.gt_s(v128.load(at), limits));
+    late = i32x4.add(late, i32x4.gt_s(v128.load(at, 16), limits));
+  }
+  early = i32x4.add(early, late);
+  early = i32x4.add(early, v128.shuffle<i32>(early, early, 2, 3, 0, 1));
+  return (end - scores) / 4 + i32x4.extract_lane(early, 0) + i32x4.extract_lane(early, 1);
+}
+
 /**
  * A value that at least `wanted` of the scores reach, and few more. They are dealt out to about four times as many piles,
- * whose least scores take no branch to find.
+ * among whose least scores a bisection takes hardly a branch.
  */
 function likelyScore(scores: usize, end: usize, wanted: usize): i32 {
-  const deal = ((wanted * 4 + 15) & ~15) * 4;
-  clear(wanted);
-  for (let first = scores; first < min(end, scores + deal); first += 64) {
-    let m0 = v128.load(first);
-    let m1 = v128.load(first, 16);
-    let m2 = v128.load(first, 32);
-    let m3 = v128.load(first, 48);
-    for (let at = first + deal; at < end; at += deal) {
-      m0 = i32x4.min_s(m0, v128.load(at));
-      m1 = i32x4.min_s(m1, v128.load(at, 16));
-      m2 = i32x4.min_s(m2, v128.load(at, 32));
-      m3 = i32x4.min_s(m3, v128.load(at, 48));
-    }
-    offerFour(m0, wanted);
-    offerFour(m1, wanted);
-    offerFour(m2, wanted);
-    offerFour(m3, wanted);
+  const deal = min(end - scores, ((wanted * 4 + 15) & ~15) * 4);
+  const piles = handsEnd();
+  const none = i32x4.splat(i32.MAX_VALUE);
+  let lows = none;
+  let highs = i32x4.splat(i32.MIN_VALUE);
+  for (let pile: usize = 0; pile !== deal; pile += 16) {
+    let least = none;
+    for (let at = scores + pile; at < end; at += deal) least = i32x4.min_s(least, v128.load(at));
+    v128.store(piles + pile, least);
+    lows = i32x4.min_s(lows, least);
+    highs = i32x4.max_s(highs, v128.bitselect(highs, least, i32x4.eq(least, none)));
   }
-  return load<f64>(heap) as i32;
+  lows = i32x4.min_s(lows, v128.shuffle<i32>(lows, lows, 2, 3, 0, 1));
+  highs = i32x4.max_s(highs, v128.shuffle<i32>(highs, highs, 2, 3, 0, 1));
+  let low = min(i32x4.extract_lane(lows, 0), i32x4.extract_lane(lows, 1));
+  let high = max(i32x4.extract_lane(highs, 0), i32x4.extract_lane(highs, 1));
+  while (low < high) {
+    const middle = low + ((high - low) >>> 1);
+    const excess = (countUpTo(piles, piles + deal, middle) - wanted) as i32;
+    if ((excess as usize) <= wanted / 16) return middle;
+    low = select(middle + 1, low, excess < 0);
+    high = select(high, middle, excess < 0);
+  }
+  return high;
 }
 
 /** A point with a greater score is beyond the limit. */
@@ -174,7 +181,7 @@ function findOne(out: usize, query: usize, scores: usize, wanted: usize, norm: f
   fillHands(scores);
   const likely =
     count >= 64 * wanted ? likelyScore(hands, handsEnd(), wanted) : likelyScore(scores, scores + rowOfScores(), wanted);
-  clear(k);
+  clear();
   measureFrom(query);
   measureUpTo(scores, likely, 0, 0, 0);
   const most = greatestScore(norm, scale, margin);

@@ -34,8 +34,8 @@ export function stageSketch(
 }
 
 const scoresRow = (count: number): number => 4 * roundUp(count, 64);
-/** A row for each query in a group, and the least of each hand in one row. */
-const scoresBytes = (count: number): number => GROUP * scoresRow(count) + scoresRow(count / 16);
+/** A row for each query in a group, then one row's hands and piles. */
+const scoresBytes = (count: number): number => (GROUP + 1) * scoresRow(count) + scoresRow(count / 16);
 const rulerBytes = (cols: number): number => 128 + 32 * cols;
 
 /** What one thread needs for itself. */

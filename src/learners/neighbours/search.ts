@@ -33,10 +33,10 @@ const TINY_BYTES = 64 << 10;
 const MOST_RESIDENTS = 32;
 /** All threads' spaces together. With millions of points, it limits the threads. */
 const MOST_SPACE_BYTES = 500e6;
-/** Starting a helper delays a search of less than some milliseconds, so these count less than they take. */
-const OPERATIONS_PER_NEIGHBOUR = 60;
-const COLUMNS_PER_OPERATION = 4;
-const CODE_BYTES_PER_OPERATION = 400;
+/** Starting a helper delays a search of less than some milliseconds, so these count a third of what they take. */
+const OPERATIONS_PER_NEIGHBOUR = 30;
+const COLUMNS_PER_OPERATION = 8;
+const CODE_BYTES_PER_OPERATION = 200;
 /** Threads wait for each other after each round. One alone does better with a round that stays in its cache. */
 const ROUND_VALUES = { shared: 1 << 17, alone: 1 << 14 };
 const ROUND_STEPS_PER_THREAD = 2;

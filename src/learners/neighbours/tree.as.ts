@@ -1,6 +1,6 @@
 // The search of a k-d tree; tree.ts describes it. A cell's distance is updated split by split, as in Arya and Mount
 // (1993), "Algorithms for fast vector quantization". Each thread has its own globals.
-import { answer, clear, cols, count, heap, k, meet, squared } from "./nearest.as";
+import { answer, clear, cols, count, heap, meet, squared } from "./nearest.as";
 
 export { setQuestion, setVoters } from "./nearest.as";
 
@@ -11,6 +11,8 @@ const STRETCH: usize = 32;
 
 let firstLeaf: usize = 0;
 let groups: usize = 0;
+/** Per leaf, each column's least value and then each one's greatest. An odd last column is left out. */
+let boxes: usize = 0;
 let splitColumns: usize = 0;
 let splitValues: usize = 0;
 let query: usize = 0;
@@ -67,9 +69,24 @@ function scanMagnitudes(start: usize, end: usize): void {
   inline.always(scanLeaf(false, start, end));
 }
 
+/** A leaf's own box is often much smaller than its cell. */
+function distanceToBox(leaf: usize): f64 {
+  const width = cols * 8;
+  const least = boxes + 2 * leaf * width;
+  const zero = f64x2.splat(0);
+  let sums = zero;
+  for (let j: usize = 0; j + 8 < width; j += 16) {
+    const own = v128.load(query + j);
+    const nearest = f64x2.pmin(f64x2.pmax(own, v128.load(least + j)), v128.load(least + width + j));
+    sums = inline.always(addTerm(squared, sums, own, nearest));
+  }
+  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
+}
+
 /** `start` and `end` count groups. */
 function visit(node: usize, start: usize, end: usize, cell: f64): void {
   if (node >= firstLeaf) {
+    if (inline.always(distanceToBox(node - firstLeaf)) * SHORTFALL > load<f64>(heap)) return;
     if (squared) scanSquares(start, end);
     else scanMagnitudes(start, end);
     return;
@@ -91,8 +108,38 @@ function visit(node: usize, start: usize, end: usize, cell: f64): void {
   store<f64>(gaps + column, oldGap);
 }
 
+/** Writes the boxes of a subtree's `leaves`. Its row-major rows are those of the groups from `start` to `end`. */
+export function fillBoxes(
+  to: usize,
+  leaves: usize,
+  rows: usize,
+  rowsEnd: usize,
+  width: usize,
+  start: usize,
+  end: usize,
+): void {
+  if (leaves > 1) {
+    const middle = (start + end) >> 1;
+    fillBoxes(to, leaves / 2, rows, rowsEnd, width, start, middle);
+    fillBoxes(to + leaves * width, leaves / 2, rows, rowsEnd, width, middle, end);
+    return;
+  }
+  const stop = min(rowsEnd, rows + end * 8 * width);
+  for (let j: usize = 0; j + 8 < width; j += 16) {
+    let least = f64x2.splat(f64.POSITIVE_INFINITY);
+    let greatest = f64x2.neg(least);
+    for (let at = rows + start * 8 * width + j; at < stop; at += width) {
+      least = f64x2.pmin(least, v128.load(at));
+      greatest = f64x2.pmax(greatest, v128.load(at));
+    }
+    v128.store(to + j, least);
+    v128.store(to + width + j, greatest);
+  }
+}
+
 /** `space` has a float64 per column, and eight more. */
-export function setTree(values: usize, nodes: usize, columns: usize, splits: usize, space: usize): void {
+export function setTree(values: usize, bounds: usize, nodes: usize, columns: usize, splits: usize, space: usize): void {
+  boxes = bounds;
   groups = values;
   firstLeaf = nodes;
   splitColumns = columns;
@@ -105,7 +152,7 @@ export function find(out: usize, queries: usize, rows: usize): void {
   for (let i: usize = 0; i < cols; i++) store<f64>(gaps + i * 8, 0);
   for (let row: usize = 0; row < rows; row++) {
     query = queries + row * cols * 8;
-    clear(k);
+    clear();
     visit(1, 0, (count + 7) >> 3, 0);
     out = answer(out);
   }

@@ -1,6 +1,6 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
 import { layoutKernels } from "../../compute/kernels/layout.ts";
-import { type Kernel, roundUp } from "../../compute/kernels/load.ts";
+import { type Kernel, loadKernels, roundUp } from "../../compute/kernels/load.ts";
 import { arrayOf, type Part } from "../../core/part.ts";
 import { type Finder, GROUP, type Poll, pollBytes, pollKernels, type Staged } from "./finder.ts";
 import type { Points } from "./points.ts";
@@ -17,7 +17,7 @@ export type Tree = {
 };
 
 /** A tree in a kernel's memory, with its arrays as addresses. Each group of `values` is column-major. */
-export type StagedTree = Staged<Tree & Pick<Points, "values">> & { readonly firstLeaf: number };
+export type StagedTree = Staged<Tree & Pick<Points, "values">> & Readonly<Record<"firstLeaf" | "boxes", number>>;
 
 const LEAF_POINTS = 4 * GROUP;
 
@@ -42,11 +42,17 @@ export function stageTree(arena: Arena, tree: Tree, { values, count, cols }: Poi
   const address = grouped.byteOffset;
   // The rows start a group late, so that each group moves to a place that has been read.
   grouped.set(values, GROUP * cols);
+  const leaves = tree.splitColumns.length;
+  const boxes = arena.array(Float64Array, 2 * leaves * cols).byteOffset;
+  const rows = address + 8 * GROUP * cols;
+  const { fillBoxes } = loadKernels<{ fillBoxes: Kernel }>(wasm, arena.memory);
+  fillBoxes(boxes, leaves, rows, rows + 8 * count * cols, 8 * cols, 0, Math.ceil(count / GROUP));
   for (let to = address, end = address + 8 * count * cols; to < end; to += 8 * GROUP * cols)
     transpose(8, to, 8 * GROUP, to + 8 * GROUP * cols, 8 * cols, GROUP, cols);
   return {
     values: address,
-    firstLeaf: tree.splitColumns.length,
+    boxes,
+    firstLeaf: leaves,
     splitColumns: arena.copy(tree.splitColumns).byteOffset,
     splitValues: arena.copy(tree.splitValues).byteOffset,
   };
@@ -57,6 +63,6 @@ export const treeSpaceBytes = ({ count, cols }: Points): number => pollBytes(cou
 
 export function treeFinder(poll: Poll, tree: StagedTree, space: number): Finder {
   const { setTree, find } = pollKernels<Record<"setTree" | "find", Kernel>>(wasm, poll, space);
-  setTree(tree.values, tree.firstLeaf, tree.splitColumns, tree.splitValues, space + pollBytes(poll.count));
+  setTree(tree.values, tree.boxes, tree.firstLeaf, tree.splitColumns, tree.splitValues, space + pollBytes(poll.count));
   return find;
 }

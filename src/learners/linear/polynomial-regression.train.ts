@@ -5,6 +5,7 @@ import type { Part } from "../../core/part.ts";
 import { joinStats, pickStats, streamedStats } from "../../prepare/column-stats.ts";
 import { HAS_TERM, IS_GAP, IS_LEVEL } from "../../prepare/features.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
+import { originals } from "../base/distinct-rows.ts";
 import { solverScalings } from "./feature-scaling.ts";
 import { type LinearData, linearData, penalisedProblem, type ScaledProblem, totalWeight } from "./linear-data.ts";
 import { leastSquaresScores } from "./linear-regression.train.ts";
@@ -12,7 +13,7 @@ import { penalisedScores } from "./penalised.train.ts";
 import { polynomialPart } from "./polynomial-kind.ts";
 import type { PolynomialOptions } from "./polynomial-regression.ts";
 import { type Basis, expand, listTerms, MOST_TERMS, type Terms } from "./polynomial-terms.ts";
-import { originals, rowFolds } from "./row-folds.ts";
+import { rowFolds } from "./row-folds.ts";
 
 /** With fewer distinct rows per unknown, least squares adds more error than the noise itself has. */
 const FEWEST_ROWS_PER_UNKNOWN = 2;
@@ -66,10 +67,12 @@ function byDegree(expanded: LinearData, { parent }: Terms, intercept: boolean): 
 function penaltyFor(data: TrainingData, unknowns: number, { alpha, seed }: PolynomialOptions) {
   if (alpha !== null) return alpha / totalWeight(data);
   if (data.features.cols === 1) return 0;
-  const originalOf = originals(data);
-  for (let row = 0, distinct = 0; row < data.y.length; row++) {
-    if (originalOf(row) === row && ++distinct >= FEWEST_ROWS_PER_UNKNOWN * unknowns) return 0;
-  }
+  const [rows, enough] = [data.y.length, FEWEST_ROWS_PER_UNKNOWN * unknowns];
+  const distinctAmong = (some: number): number =>
+    originals(data, some)?.filter((first, row) => first === row).length ?? some;
+  // The first rows mostly settle it.
+  if (rows >= enough && [Math.min(rows, Math.ceil(1.5 * enough)), rows].some((some) => distinctAmong(some) >= enough))
+    return 0;
   return rowFolds(data, FOLDS, seed);
 }
 

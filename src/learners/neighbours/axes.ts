@@ -60,11 +60,12 @@ export function chooseAxes(
   puller(recipe, true, arena.memory)(x.byteOffset, sample.data.byteOffset, rows);
 
   // Subspace iteration from a random start: Halko, Martinsson and Tropp (2011). Trial queries take no part in it.
+  const queries = Array.from({ length: TRIAL_QUERIES }, (_, i) => Math.floor((i * rows) / TRIAL_QUERIES));
   const random = new Random(0);
   fillNoise(projected.byteOffset, projected.length);
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     axes.fill(0);
-    projected.fill(0, 0, TRIAL_QUERIES * most);
+    for (const query of queries) projected.fill(0, query * most, (query + 1) * most);
     inBlocks((some, theirs) => addTransposedProduct(axesTile, some, theirs));
     const basis = transposed({ data: new Float64Array(axes), rows: cols, cols: most });
     orthonormalise(basis, random, 0);
@@ -75,7 +76,7 @@ export function chooseAxes(
 
   const survivors = arena.array(Int32Array, most / AXES_STEP);
   const nearest = arena.array(Float32Array, TRIAL_NEIGHBOURS + 1).byteOffset;
-  for (let query = 0; query < TRIAL_QUERIES; query++)
+  for (const query of queries)
     addSurvivors(survivors.byteOffset, query, x.byteOffset, projected.byteOffset, rows, cols, most, nearest);
   // More rows have nearer neighbours, so the survivors grow more slowly than the rows do.
   const measuring = (Math.sqrt(size.rows / rows) * (REACH_COST + ENTRY_COST * size.entries)) / TRIAL_QUERIES;

@@ -4,7 +4,7 @@ import type { Features } from "../../prepare/features.ts";
 import { axesSampleRows, chooseAxes } from "./axes.ts";
 import { boxRadius, codesLength, RADIUS, type Recipe, sketchKernels, sketchWriter, writerBytes } from "./sketch.ts";
 import type { BlockReader } from "./store-points.ts";
-import { type Survey, sampleRows, surveyKernels } from "./survey.ts";
+import { readSample, type Survey, surveyKernels } from "./survey.ts";
 
 /** The share of rows that sets the scale. The others may be pulled in, so that an outlier costs the rest no digits. */
 const ORDINARY = 0.99;
@@ -39,7 +39,7 @@ export function planSketch(
   const sampled = squared ? axesSampleRows(features.rows, cols, directions) : 0;
   const size = { rows: features.rows, entries };
   const axes =
-    sampled > 0 ? chooseAxes(narrow(sampleRows(features, sampled, arena)), recipe, size, arena) : recipe.axes;
+    sampled > 0 ? chooseAxes(narrow(readSample(features, sampled, arena)), recipe, size, arena) : recipe.axes;
   return { picked: picked?.slice(), center: center.slice(), scale: recipe.scale, axes };
 }
 

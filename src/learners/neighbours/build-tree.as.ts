@@ -97,10 +97,10 @@ export function build(
     store<usize>(order + i * 4, (load<usize>(entries + i * ENTRY, 8) - data) / (cols * 8));
 }
 
-/** Copies the rows that `order` lists. */
-export function takeRows(to: usize, data: usize, cols: usize, order: usize, count: usize): void {
-  for (let i: usize = 0; i < count; i++) {
-    const row = data + load<usize>(order + i * 4) * cols * 8;
-    for (let j: usize = 0; j < cols * 8; j += 8, to += 8) store<u64>(to, load<u64>(row + j));
+/** Copies the rows that `order` lists, each of `bytes`, a multiple of 4. It may write 12 bytes too many. */
+export function takeRows(to: usize, data: usize, bytes: usize, order: usize, count: usize): void {
+  for (let i: usize = 0; i < count; i++, to += bytes) {
+    const row = data + load<usize>(order + i * 4) * bytes;
+    for (let j: usize = 0; j < bytes; j += 16) v128.store(to + j, v128.load(row + j));
   }
 }

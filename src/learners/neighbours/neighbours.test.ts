@@ -86,6 +86,20 @@ it("stays exact where it projects onto a few axes", () => {
   expect(indexPart(model).arrays.axes.length).toBeGreaterThan(0);
 });
 
+it("stays exact where it leaves out columns that hardly vary, even if they alone tell rows apart", () => {
+  const value = (random, i, j) => (j % 2 ? 0.01 * random.normal() : (i + j) % 3);
+  const model = expectExact(draw(300, 81, 1, value), draw(20, 81, 2, value), {}, 4);
+  expect(indexPart(model).arrays.picked).toHaveLength(41);
+});
+
+it("stores all rows exactly, though a sample has suggested too small a form", () => {
+  // The sample takes a short run from each long stretch, so it misses these rows.
+  const rows = draw(6000, 30, 1, (random, i) => (i > 5900 ? random.normal() : 0));
+  expect(indexPart(expectExact(rows, rows.slice(-5), {}, 3)).arrays.palette).toBeUndefined();
+  const dense = draw(300, 2000, 1, (random, i) => (i % 75 < 8 || (i >= 112 && i < 120) ? 0 : random.below(2)));
+  expectExact(dense, dense.slice(20, 23), {}, 3);
+});
+
 it("stays exact on wide rows that are all about as far, and are kept in a memory of their own", () => {
   const [rows, queries] = [draw(110, 10_001, 1, VALUES.normal), draw(9, 10_001, 2, VALUES.normal)];
   const model = expectExact(rows, queries, {}, 3);
@@ -101,6 +115,12 @@ describe.each(["kdTree", "brute"])("votes by %s", (algorithm) => {
     const [x, y] = [column(0, 1, -1, 1, 5), [10, 1, 2, 6, 100]];
     expect(regress({ nNeighbors: 2 }, x, y).predictOne([0])).toBeCloseTo((10 + 9 / 3) / 2, 12);
     expect(regress({ nNeighbors: 2 }, x.toReversed(), y.toReversed()).predictOne([0])).toBeCloseTo(6.5, 12);
+  });
+
+  it("shares the last places among many ties, after the nearer rows", () => {
+    const x = column(...Array(60).fill(1), 0.5, 0, 7);
+    const y = x.map((_, i) => i);
+    expect(regress({ nNeighbors: 4 }, x, y).predictOne([0])).toBeCloseTo((61 + 60 + 2 * 29.5) / 4, 12);
   });
 
   it("gives an equal vote to the first class", () => {

@@ -1,7 +1,9 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
-import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
+import { type Kernel, loadKernels, roundUp } from "../../compute/kernels/load.ts";
+import { RUN, sampleRows } from "../../compute/linalg/row-tiles.ts";
 import type { Matrix } from "../../core/matrix.ts";
-import { type Features, readRows } from "../../prepare/features.ts";
+import { featureRows } from "../../prepare/feature-rows.ts";
+import type { Features } from "../../prepare/features.ts";
 import wasm from "./survey.as.ts?wasm";
 
 type Kernels = Record<"summarise" | "measureExtents", Kernel> &
@@ -16,30 +18,21 @@ export interface Survey {
   readonly usual: Float64Array;
 }
 
-/** Rows are read in runs, since a call costs more than a short row does. */
-const RUN = 4;
-const GOLDEN_RATIO = 0.6180339887498949;
-
-/** About `wanted` rows from places that spread evenly in any prefix, and follow no period of the data. */
-export function sampleRows(features: Features, wanted: number, arena: Arena): Matrix {
-  const { cols } = features;
-  const run = Math.min(RUN, features.rows);
-  const rows = run * Math.floor(Math.min(wanted, features.rows) / run);
+/** About `wanted` rows, in their order. */
+export function readSample(features: Features, wanted: number, arena: Arena): Matrix {
+  const { rows, cols, read } = sampleRows(featureRows(features), roundUp(wanted, RUN));
   const data = arena.array(Float64Array, rows * cols, rows * cols);
-  for (let i = 0; i < rows; i += run) {
-    const row = run * Math.floor((((i / run) * GOLDEN_RATIO) % 1) * Math.floor(features.rows / run));
-    readRows(features, row, row + run, data.subarray(i * cols));
-  }
+  read(0, rows, data);
   return { data, rows, cols };
 }
 
-const FEWEST_ROWS = 24;
+const FEWEST_ROWS = 32;
 const MOST_ROWS = 200;
 const GREATEST_SHARE = 1 / 12;
 
 export function surveyRows(features: Features, arena: Arena): Survey {
   const { cols } = features;
-  const sample = sampleRows(
+  const sample = readSample(
     features,
     Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, GREATEST_SHARE * features.rows)),
     arena,

@@ -1,13 +1,11 @@
 import { withArena } from "../../compute/kernels/arena.ts";
-import { gather } from "../../core/arrays.ts";
-import { takeRows } from "../../core/matrix.ts";
 import { type Part, part } from "../../core/part.ts";
 import { count } from "../../core/wording.ts";
 import { readRows } from "../../prepare/features.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { requireMemory } from "../base/memory.ts";
 import { planSketch, sketcher } from "./build-sketch.ts";
-import { buildTree, treeBytes } from "./build-tree.ts";
+import { buildTree, type PerPoint, treeBytes } from "./build-tree.ts";
 import { indexOf, metricOf, type NeighbourOptions } from "./options.ts";
 import { codesLength } from "./sketch.ts";
 import { planStorage } from "./store-points.ts";
@@ -17,37 +15,36 @@ import { rowNumbers } from "./voters.ts";
 const SURVEY_BYTES_PER_COLUMN = 4000;
 const ARENA_LIMIT = 3.5e9;
 
-/** The search structure, and the rows in the order in which it stores them, if that is not their own. */
-type Index = Pick<Part, "params" | "arrays"> & { readonly order?: Int32Array };
+type Index = Pick<Part, "params" | "arrays">;
 
 export function train(data: TrainingData, options: NeighbourOptions, run: TrainingRun): Part {
   const { features, y, weights, origins } = data;
   const metric = metricOf(options);
   const index = indexOf(options, features.rows, features.cols);
-  const { order, params, arrays } =
+  if (index === "tree") {
+    requireRoom(data, treeBytes(features), ARENA_LIMIT);
+    requireRoom(data, 2 * treeBytes(features));
+  }
+  const voters = {
+    rows: origins?.slice() ?? rowNumbers(features.rows),
+    targets: y.slice(),
+    ...(weights && { weights: weights.slice() }),
+  };
+  const { params, arrays } =
     index === "sketch"
       ? sketchIndex(data, metric === "euclidean", run)
       : index === "tree"
-        ? treeIndex(data)
+        ? treeIndex(data, voters)
         : leafIndex(data);
-  const rows = origins ?? rowNumbers(features.rows);
-  const targets = { data: y, rows: features.rows, cols: y.length / features.rows };
   return part("neighbours", {
     params: { ...params, k: options.nNeighbors, weighting: options.weights, metric },
-    arrays: {
-      ...arrays,
-      rows: order ? gather(rows, order) : rows.slice(),
-      targets: order ? takeRows(targets, order).data : y.slice(),
-      ...(weights && { weights: order ? gather(weights, order) : weights.slice() }),
-    },
+    arrays: { ...voters, ...arrays },
   });
 }
 
-function treeIndex(data: TrainingData): Index {
-  requireRoom(data, treeBytes(data.features), ARENA_LIMIT);
-  requireRoom(data, 2 * treeBytes(data.features));
-  const { order, ...arrays } = buildTree(data.features);
-  return { order, params: { index: "tree" }, arrays };
+/** A tree has the voters again, in its own order. */
+function treeIndex(data: TrainingData, voters: PerPoint): Index {
+  return { params: { index: "tree" }, arrays: buildTree(data.features, voters) };
 }
 
 function leafIndex({ features }: TrainingData): Index {

@@ -1,14 +1,14 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
 import { layoutKernels } from "../../compute/kernels/layout.ts";
 import { type Kernel, loadKernels, roundUp } from "../../compute/kernels/load.ts";
-import { arrayOf, type Part } from "../../core/part.ts";
+import { arrayOf, check, type Part } from "../../core/part.ts";
 import { type Finder, GROUP, type Poll, pollBytes, pollKernels, type Staged } from "./finder.ts";
 import type { Points } from "./points.ts";
 import wasm from "./tree.as.ts?wasm";
 
 /**
  * A k-d tree over points that are stored in its order. The root is node 1, node i has the children 2i and 2i + 1, and
- * each takes half of its groups of points, so the shape follows from their number. Or else the root is the only leaf.
+ * each takes half of its groups of points, so the shape follows from their number. All leaves are equally deep.
  */
 export type Tree = {
   readonly splitColumns: Int32Array;
@@ -19,7 +19,7 @@ export type Tree = {
 /** A tree in a kernel's memory, with its arrays as addresses. Each group of `values` is column-major. */
 export type StagedTree = Staged<Tree & Pick<Points, "values">> & Readonly<Record<"firstLeaf" | "boxes", number>>;
 
-const LEAF_POINTS = 4 * GROUP;
+const LEAF_POINTS = 2 * GROUP;
 
 /** The number of the first leaf: nodes below it have a split. */
 export function firstLeaf(points: number): number {
@@ -29,9 +29,11 @@ export function firstLeaf(points: number): number {
 }
 
 export function readTree(part: Part, { count, cols }: Points): Tree {
-  const leaves = part.arrays.splitColumns?.length === 1 ? 1 : firstLeaf(count);
+  const splitColumns = arrayOf(part, "splitColumns", Int32Array, { below: cols });
+  const leaves = splitColumns.length;
+  check(part, leaves > 0 && leaves <= count && (leaves & (leaves - 1)) === 0, "splitColumns");
   return {
-    splitColumns: arrayOf(part, "splitColumns", Int32Array, { length: leaves, below: cols }),
+    splitColumns,
     splitValues: arrayOf(part, "splitValues", Float64Array, { length: 2 * leaves }),
   };
 }

@@ -27,3 +27,11 @@ export const LARGEST_WHOLE = 256;
 export function workingSetSize(variables: number): number {
   return variables <= LARGEST_WHOLE ? variables : variables <= 4096 ? 128 : variables <= 32_768 ? 256 : 512;
 }
+
+/** A problem shrinks once no more than this many of its variables are active. Their points take at most 16 MB. */
+export function mostActive(variables: number, cols: number): number {
+  return variables <= 2048 ? 0 : Math.floor(Math.min(variables / 2, 4_000_000 / cols));
+}
+
+/** With few terms to a value, computing a row again costs less than the fresh pages to keep it in. */
+export const CACHED_ROWS_PER_TERM = 64;

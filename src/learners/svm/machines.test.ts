@@ -74,6 +74,43 @@ describe.each([
   });
 });
 
+describe("a problem that is large enough to shrink", () => {
+  const given = { gamma: 0.1, standardize: false };
+  /** How far the worst row is from the conditions of the optimum, by how far each is beyond the margin. */
+  function violation({ supportVectors: { indices, dualCoefficients } }, excesses, C) {
+    const sizes = new Float64Array(excesses.length);
+    indices.forEach((row, i) => {
+      sizes[row] = Math.abs(dualCoefficients.data[i]);
+    });
+    expect(sum(dualCoefficients.data)).toBeCloseTo(0, 2);
+    return Math.max(
+      ...excesses.map((excess, row) => Math.max(sizes[row] < C ? excess : 0, sizes[row] > 0 ? -excess : 0)),
+    );
+  }
+
+  it("reaches svc's optimum, with the same bits for any cache and thread count", () => {
+    const { x, labels } = sample(3000);
+    const options = { ...given, C: 16 };
+    const model = svc(options).fit(x, labels, { threads: 1 });
+    const decisions = model.decisionFunction(x).data;
+    const excesses = labels.map((label, row) => 1 - (2 * label - 1) * decisions[row]);
+    expect(violation(model, excesses, 16)).toBeLessThan(2e-3);
+    const other = svc({ ...options, cacheSize: 0.01 }).fit(x, labels, { threads: 3 });
+    expect(machinePart(other.part)).toEqual(machinePart(model.part));
+  });
+
+  it("reaches svr's optimum after a sweep, or stops at `maxIter`", () => {
+    const { x, y } = sample(12_000);
+    const options = { ...given, C: 0.125, epsilon: 0.3 };
+    const model = svr(options).fit(x, y);
+    const decisions = model.decisionFunction(x).data;
+    const excesses = y.map((target, row) => Math.abs(target - decisions[row]) - 0.3);
+    expect(violation(model, excesses, 0.125)).toBeLessThan(2e-3);
+    const { params } = machinePart(svr({ ...options, maxIter: 500 }).fit(x, y).part);
+    expect(params).toMatchObject({ converged: false, iterations: 500 });
+  });
+});
+
 describe("support vectors", () => {
   it("are the caller's rows, in their units, even where rows were left out", () => {
     const { x, y } = sample(100);

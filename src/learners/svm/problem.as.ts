@@ -27,6 +27,20 @@ export declare const downOffsets: usize;
 /** A problem has one or two runs of points; its variables number them in order. This is in memory, for helpers to see. */
 declare const runs: usize;
 
+/** While it is shrunk, each variable's point, and the panels and norms of the active ones. */
+export declare const activePoints: usize;
+export declare const activePanels: usize;
+export declare const activeNorms: usize;
+
+/** 0 unless the problem is shrunk. */
+export function activeCount(): i32 {
+  return get<i32>(runs, 4);
+}
+
+export function setActiveCount(count: i32): void {
+  put<i32>(runs, 4, count);
+}
+
 export function setRuns(firstStart: i32, firstLength: i32, secondStart: i32, secondLength: i32): void {
   put<i32>(runs, 0, firstStart);
   put<i32>(runs, 1, firstLength);
@@ -39,10 +53,11 @@ export function firstRunLength(): i32 {
 }
 
 export function variableCount(): i32 {
-  return get<i32>(runs, 3);
+  return activeCount() || get<i32>(runs, 3);
 }
 
 export function pointOf(variable: i32): i32 {
+  if (activeCount()) return get<i32>(activePoints, variable);
   return variable + get<i32>(runs, variable < firstRunLength() ? 0 : 2);
 }
 

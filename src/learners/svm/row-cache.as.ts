@@ -1,9 +1,20 @@
 // Keeps the residuals in step with the coefficients. Changes are gathered, so that the kernel rows which they lack are
 // computed together. They are added in the order given, so no bit depends on what the cache holds.
 import { fill, get, put } from "../../compute/kernels/arrays.as";
-import { BLOCK } from "./forms.as";
+import { BLOCK, CACHED_ROWS_PER_TERM } from "./forms.as";
 import { addRow } from "./kernel-rows.as";
-import { cols, computeRows, firstRunLength, norms, pointOf, residuals, variableCount } from "./problem.as";
+import {
+  activeCount,
+  activeNorms,
+  activePanels,
+  cols,
+  computeRows,
+  firstRunLength,
+  norms,
+  pointOf,
+  residuals,
+  variableCount,
+} from "./problem.as";
 
 /** Has `update` called for that many blocks, on any threads. */
 declare function runBlocks(count: i32): void;
@@ -52,21 +63,50 @@ export function cachedRow(variable: i32): usize {
   return slot < 0 ? 0 : cache + 4 * usize(slot * variableCount());
 }
 
+/** Rows are computed this many at a time: few enough to be still in cache when added, and enough to repay reading the panels. */
+function batchRows(): i32 {
+  return min(max(8, cols), cacheValues / variableCount());
+}
+
+/** Takes the place of `cacheValues` where that would let the cache's size change a result. */
+const USUAL_CACHE_VALUES = 50e6;
+
+/** How many additions of cached rows cost as much as computing these rows again, or 0 if they would not be cached. */
+export function worthOfCached(rows: i32): f64 {
+  const fits = rows <= CACHED_ROWS_PER_TERM * (cols + 8) && f64(rows) * variableCount() <= USUAL_CACHE_VALUES;
+  return fits ? (f64(rows) * (cols + 8)) / 3 : 0;
+}
+
+function noteMissing(variable: i32, row: usize): void {
+  const missing = get<i32>(pending, MISSING);
+  put<i32>(missingPoints, missing, pointOf(variable));
+  put<usize>(missingRows, missing, row);
+  put<i32>(pending, MISSING, missing + 1);
+}
+
+function noteRow(row: usize, change: f64): void {
+  const changed = get<i32>(pending, CHANGED);
+  put<usize>(changedRows, changed, row);
+  put<f64>(factors, changed, -change);
+  put<i32>(pending, CHANGED, changed + 1);
+  if (changed + 1 === min(slots, mostMembers)) flush();
+}
+
 /** Notes that a coefficient has grown by `change`. The residuals are right again after `flush`. */
 export function noteChange(variable: i32, change: f64): void {
   if (!cachedRow(variable)) {
     claim(variable);
-    const missing = get<i32>(pending, MISSING);
-    put<i32>(missingPoints, missing, pointOf(variable));
-    put<usize>(missingRows, missing, cachedRow(variable));
-    put<i32>(pending, MISSING, missing + 1);
+    noteMissing(variable, cachedRow(variable));
   }
   put<f64>(used, get<i32>(slotOf, variable), updates);
-  const changed = get<i32>(pending, CHANGED);
-  put<usize>(changedRows, changed, cachedRow(variable));
-  put<f64>(factors, changed, -change);
-  put<i32>(pending, CHANGED, changed + 1);
-  if (changed + 1 === min(slots, mostMembers)) flush();
+  noteRow(cachedRow(variable), change);
+}
+
+/** As `noteChange`, but each batch overwrites the last. The cache must be empty, and stay so until `flush`. */
+export function notePassingChange(variable: i32, change: f64): void {
+  const row = cache + 4 * usize((get<i32>(pending, MISSING) % batchRows()) * variableCount());
+  noteMissing(variable, row);
+  noteRow(row, change);
 }
 
 export function flush(): void {
@@ -76,19 +116,29 @@ export function flush(): void {
   updates++;
 }
 
-function computeMissing(from: i32, end: i32): void {
+function computeMissing(first: i32, count: i32, from: i32, end: i32): void {
   if (from >= end) return;
-  const point = usize(pointOf(from));
-  const count = get<i32>(pending, MISSING);
-  computeRows(missingPoints, missingRows, count, from, panels + 4 * point * cols, norms + 4 * point, end - from);
+  const point = usize(activeCount() ? from : pointOf(from));
+  const values = (activeCount() ? activePanels : panels) + 4 * point * cols;
+  const lengths = (activeCount() ? activeNorms : norms) + 4 * point;
+  computeRows(missingPoints + 4 * first, missingRows + 4 * first, count, from, values, lengths, end - from);
 }
 
 /** Does the pending update for one block of variables. */
 export function update(block: i32): void {
   const from = block * BLOCK;
   const end = min(from + BLOCK, variableCount());
-  computeMissing(from, min(end, firstRunLength()));
-  computeMissing(max(from, firstRunLength()), end);
-  for (let q = 0, count = get<i32>(pending, CHANGED); q < count; q++)
-    addRow(residuals + 8 * from, get<f64>(factors, q), get<usize>(changedRows, q) + 4 * from, end - from);
+  const missing = get<i32>(pending, MISSING);
+  const batch = batchRows();
+  for (let q = 0, next = 0, count = get<i32>(pending, CHANGED); q < count; q++) {
+    const row = get<usize>(changedRows, q);
+    if (next < missing && row === get<usize>(missingRows, next)) {
+      if (next % batch === 0) {
+        computeMissing(next, min(batch, missing - next), from, min(end, firstRunLength()));
+        computeMissing(next, min(batch, missing - next), max(from, firstRunLength()), end);
+      }
+      next++;
+    }
+    addRow(residuals + 8 * from, get<f64>(factors, q), row + 4 * from, end - from);
+  }
 }

@@ -1,7 +1,7 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
 import { withTeam } from "../../compute/team.ts";
 import { threadsFor } from "../../compute/threads.ts";
-import { BLOCK } from "./forms.as.ts";
+import { BLOCK, CACHED_ROWS_PER_TERM } from "./forms.as.ts";
 import { pairCount } from "./pairs.ts";
 import { bindSolver, type Job, start, type TrainingPoints } from "./solve.task.ts";
 import source from "./solve.task.ts?source";
@@ -20,8 +20,6 @@ export interface Plan {
 }
 
 const FEWEST_CACHED_ROWS = 16;
-/** With few terms to a value, computing a row again costs less than the fresh pages to keep it in. */
-const CACHED_ROWS_PER_TERM = 64;
 
 /** `terms` is the mean number of entries in a query. */
 export function planSolvers(

@@ -1,8 +1,9 @@
 // One of a fit's problems, and its folds. `Job` in solve.task.ts describes the arrays.
 import { copy, get, put } from "../../compute/kernels/arrays.as";
 import { LARGEST_WHOLE } from "./forms.as";
+import { move, steps } from "./improve.as";
 import { beta, firstRunLength, lower, pointOf, residuals, setRuns, upper, variableCount } from "./problem.as";
-import { begin, intercept, move, solve, steps } from "./solver.as";
+import { begin, intercept, solve, sweep } from "./solver.as";
 
 export { update } from "./row-cache.as";
 
@@ -41,7 +42,8 @@ export function solvePair(pair: i32): void {
   }
   begin();
   const mostSteps = maxIter > 0 ? maxIter : max<f64>(1e7, 100.0 * variables);
-  put<u8>(converged, pair, solve(tol, mostSteps));
+  if (groups === 1) sweep(tol, mostSteps);
+  put<u8>(converged, pair, solve(tol, mostSteps, 0));
   put<f64>(intercepts, pair, intercept());
   put<f64>(iterations, pair, steps);
   for (let i = 0; i < variables; i++) put<f32>(coefficients, resultOf(i), f32(get<f64>(beta, i)));
@@ -51,7 +53,7 @@ export function solvePair(pair: i32): void {
   copy<f64>(fullResiduals, residuals, variables);
   for (let fold = 0; fold < folds; fold++) {
     leaveOut(fold);
-    solve(max(tol, FOLD_TOL), mostSteps);
+    solve(max(tol, FOLD_TOL), steps + mostSteps, 0);
     const offset = get<f64>(intercepts, pair) + meanChange();
     for (let i = 0; i < variables; i++) {
       if (!isHeld(i, fold)) continue;

@@ -1,175 +1,110 @@
-// Decomposition: solves a working set on its own small matrix, then updates all residuals in one batch.
-import { fill, get, put } from "../../compute/kernels/arrays.as";
-import { PANEL } from "./forms.as";
-import { addRow } from "./kernel-rows.as";
-import { scatter } from "./points.as";
-import {
-  beta,
-  cols,
-  computeRows,
-  downOffsets,
-  entries,
-  epsilon,
-  isFree,
-  lower,
-  norms,
-  pointOf,
-  queryStarts,
-  residuals,
-  setOffsets,
-  upOffsets,
-  upper,
-  variableCount,
-} from "./problem.as";
-import { cachedRow, emptyCache, flush, noteChange } from "./row-cache.as";
-import { optimise } from "./smo.as";
-import { bottom, chooseSet, count, emptySet, isWhole, members, top } from "./working-set.as";
+// Solves the problem at hand by rounds of decomposition, and decides when a smaller problem should take its place.
+import { get, put } from "../../compute/kernels/arrays.as";
+import { forgetRows, improveSet, moves, resetSteps, steps } from "./improve.as";
+import { beta, isFree, residuals, setOffsets, upOffsets, variableCount } from "./problem.as";
+import { flush, notePassingChange, worthOfCached } from "./row-cache.as";
+import { keepStratum, keepViolators, shrink, solvedBeta, solvedVariable, unshrink } from "./shrinking.as";
+import { bottom, chooseSet, isWhole, top } from "./working-set.as";
 
 /** Learns how far a problem that is not solved whole is from its optimum. */
 declare function onGap(gap: f64): void;
-// The set's points and the rows to compute for them, and then the arrays of smo.as.ts.
-declare const setPanels: usize;
-declare const setNorms: usize;
-declare const setPoints: usize;
-declare const setRows: usize;
-declare const matrix: usize;
-declare const diagonal: usize;
-declare const up: usize;
-declare const down: usize;
-declare const gains: usize;
-declare const setBeta: usize;
-declare const setLower: usize;
-declare const setUpper: usize;
 
 /** A set is solved until its gap is this share of the whole problem's: more would be undone by the next set. */
 const SET_GAP = 0.1;
+/** The same for a shrunk problem, which is dearer to leave. */
+const SHRUNK_GAP = 0.01;
 /** Float32 slopes can close a gap this far. */
 const WHOLE_GAP = 1e-5;
-const STEPS_PER_MEMBER = 100;
-/** With fewer features, computing a kernel value is quicker than fetching it from a far part of the cache. */
-const FEWEST_FEATURES_TO_COPY = 64;
-
-export let steps: f64 = 0;
+const FEWEST_SWEPT_VARIABLES = 12_000;
+/** A stratum has this many times the root of the variables, and is solved until this share of its gap is left. */
+const STRATUM_SIZE = 14;
+const STRATUM_GAP = 0.04;
 
 /** For a problem whose runs and bounds are set, with β = 0 and its targets as the residuals. */
 export function begin(): void {
-  steps = 0;
-  emptySet();
-  if (isWhole) fillMatrix();
-  else emptyCache();
+  resetSteps();
+  forgetRows();
 }
 
-/** Goes on from β, within the bounds as they are now, and says whether the gap fell below `tol`. */
-export function solve(tol: f64, mostSteps: f64): bool {
-  for (let i = 0; i < variableCount(); i++) setOffsets(i);
-  const limit = steps + mostSteps;
-  let gap: f64;
-  do {
+function setAllOffsets(): void {
+  for (let i = 0, variables = variableCount(); i < variables; i++) setOffsets(i);
+}
+
+function countFree(): i32 {
+  let free = 0;
+  for (let i = 0, variables = variableCount(); i < variables; i++) free += i32(isFree(i));
+  return free;
+}
+
+/**
+ * Goes on from β, within the bounds as they are now, until the gap is below `tol` and says so, or `steps` reach the
+ * limit. A gap that has fallen to `share` of the first one will do too.
+ */
+export function solve(tol: f64, limit: f64, share: f64): bool {
+  setAllOffsets();
+  let firstGap: f64 = 0;
+  // Shrinking loses the cached rows, so it waits until staying has cost as much as they did.
+  let rent: f64 = 0;
+  for (let moved = true; moved; ) {
     flush();
     chooseSet();
-    gap = top - bottom;
-    if (gap < tol) return true;
+    const gap = top - bottom;
+    if (firstGap === 0) firstGap = gap;
+    if (gap < max(tol, share * firstGap)) return true;
     if (!isWhole) onGap(gap);
-  } while (improveSet(isWhole ? max(tol, WHOLE_GAP * gap) : max(tol / 2, SET_GAP * gap), limit - steps));
+    const couldShrink = keepViolators(top, bottom);
+    if (couldShrink && rent > worthOfCached(countFree())) {
+      solveShrunk(tol, limit, SHRUNK_GAP);
+      rent = 0;
+    } else {
+      const before = moves;
+      moved = improveSet(isWhole ? max(tol, WHOLE_GAP * gap) : max(tol / 2, SET_GAP * gap), limit - steps);
+      if (couldShrink) rent += moves - before;
+    }
+  }
   return false;
 }
 
-export function move(variable: i32, value: f64): void {
-  const change = value - get<f64>(beta, variable);
-  if (isWhole) addRow(residuals, -change, matrixRow(variable), count);
-  else noteChange(variable, change);
-  put<f64>(beta, variable, value);
-  setOffsets(variable);
+/** Solves for the variables that are kept, and then brings all residuals up to date. */
+function solveShrunk(tol: f64, limit: f64, share: f64): void {
+  const variables = variableCount();
+  shrink();
+  forgetRows();
+  solve(tol, limit, share);
+  const active = unshrink(variables);
+  forgetRows();
+  for (let i = 0; i < active; i++) {
+    const variable = solvedVariable(i);
+    const change = solvedBeta(i) - get<f64>(beta, variable);
+    if (change !== 0) notePassingChange(variable, change);
+    put<f64>(beta, variable, solvedBeta(i));
+  }
+  flush();
+  setAllOffsets();
+}
+
+/**
+ * A start for a large regression. Its most extreme residuals lie together, so working sets make the function swing, and
+ * each coefficient changes several times on its way to a bound. In an even sample of the rows, most get there at once.
+ * The sweep ends where few rows are at a bound, or many are free.
+ */
+export function sweep(tol: f64, limit: f64): void {
+  const variables = variableCount();
+  if (variables < FEWEST_SWEPT_VARIABLES) return;
+  setAllOffsets();
+  const strata = i32(sqrt(f64(variables)) / STRATUM_SIZE) | 1;
+  for (let first = 0; first < strata && keepStratum(first, strata); first++) {
+    solveShrunk(tol, limit, STRATUM_GAP);
+    let bound = 0;
+    for (let i = first; i < variables; i += strata) bound += i32(get<f64>(beta, i) !== 0 && !isFree(i));
+    if (10 * bound * strata < variables || 2 * countFree() > bound) return;
+  }
 }
 
 /** After `solve`: the mean slope of the free variables, or without any, the middle of the range that is optimal. */
 export function intercept(): f64 {
   let sum: f64 = 0;
-  let free = 0;
-  for (let i = 0; i < variableCount(); i++) {
-    if (!isFree(i)) continue;
-    sum += get<f64>(residuals, i) + get<f64>(upOffsets, i);
-    free++;
-  }
+  for (let i = 0; i < variableCount(); i++) if (isFree(i)) sum += get<f64>(residuals, i) + get<f64>(upOffsets, i);
+  const free = countFree();
   return free > 0 ? sum / free : (top + bottom) / 2;
-}
-
-function matrixWidth(): i32 {
-  return (count + PANEL - 1) & -PANEL;
-}
-
-function matrixRow(place: i32): usize {
-  return matrix + 4 * place * matrixWidth();
-}
-
-/** Copies the members into the set's panels, which hold zeros, or takes them out again. */
-function placeMembers(erase: bool): void {
-  for (let place = 0; place < count; place++) {
-    const point = pointOf(get<i32>(members, place));
-    scatter(setPanels, place, cols, queryStarts, entries, point, erase);
-    put<f32>(setNorms, place, get<f32>(norms, point));
-  }
-}
-
-/** A row that is copied from the cache has the same bits as one that is computed. */
-function fillMatrix(): void {
-  let missing = 0;
-  for (let place = 0; place < count; place++) {
-    const row = matrixRow(place);
-    const from = !isWhole && cols >= FEWEST_FEATURES_TO_COPY ? cachedRow(get<i32>(members, place)) : 0;
-    if (from) {
-      for (let other = 0; other < count; other++) put<f32>(row, other, get<f32>(from, get<i32>(members, other)));
-    } else {
-      put<i32>(setPoints, missing, pointOf(get<i32>(members, place)));
-      put<usize>(setRows, missing++, row);
-    }
-  }
-  if (missing > 0) {
-    placeMembers(false);
-    computeRows(setPoints, setRows, missing, 0, setPanels, setNorms, (count + 7) & -8);
-    placeMembers(true);
-  }
-  for (let place = 0; place < count; place++) put<f32>(diagonal, place, get<f32>(matrixRow(place), place));
-}
-
-/** Says whether any coefficient has moved. */
-function improveSet(tol: f64, mostSteps: f64): bool {
-  if (!isWhole) fillMatrix();
-  // Slopes are taken from the middle of the gap, so that float32 resolves a gap of any size.
-  for (let place = 0; place < count; place++) {
-    const i = get<i32>(members, place);
-    const residual = get<f64>(residuals, i) - (top + bottom) / 2;
-    put<f32>(up, place, f32(residual + get<f64>(upOffsets, i)));
-    put<f32>(down, place, f32(residual + get<f64>(downOffsets, i)));
-    put<f64>(setBeta, place, get<f64>(beta, i));
-    put<f64>(setLower, place, get<f64>(lower, i));
-    put<f64>(setUpper, place, get<f64>(upper, i));
-  }
-  const size = (count + 3) & -4;
-  fill<f32>(up, count, size, -Infinity);
-  fill<f32>(down, count, size, Infinity);
-  const allowed = i32(min(mostSteps, STEPS_PER_MEMBER * count));
-  steps += optimise(
-    size,
-    matrixWidth(),
-    matrix,
-    diagonal,
-    up,
-    down,
-    gains,
-    setBeta,
-    setLower,
-    setUpper,
-    epsilon,
-    f32(tol),
-    allowed,
-  );
-  let moved = false;
-  for (let place = 0; place < count; place++) {
-    const i = get<i32>(members, place);
-    if (get<f64>(setBeta, place) === get<f64>(beta, i)) continue;
-    move(i, get<f64>(setBeta, place));
-    moved = true;
-  }
-  return moved;
 }

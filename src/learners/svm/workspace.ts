@@ -1,12 +1,14 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
-import { LARGEST_WHOLE, workingSetSize } from "./forms.as.ts";
+import { LARGEST_WHOLE, mostActive, workingSetSize } from "./forms.as.ts";
 
 const mostMembersOf = (variables: number): number =>
   Math.max(Math.min(variables, LARGEST_WHOLE), workingSetSize(variables));
 
 export function workspaceBytes(variables: number, cols: number, cacheValues: number): number {
   const size = mostMembersOf(variables);
-  return 4 * (cacheValues + size * (size + cols + 32)) + 81 * variables + 4096;
+  return (
+    4 * (cacheValues + size * (size + cols + 32) + mostActive(variables, cols) * (cols + 1)) + 105 * variables + 4096
+  );
 }
 
 /** One solver's own arrays, for problems of up to this many variables. The kernels that declare them describe them. */
@@ -15,7 +17,7 @@ export function allocateWorkspace(arena: Arena, variables: number, cols: number,
   const words = (length = size) => arena.array(Int32Array, length);
   const doubles = (length = size) => arena.array(Float64Array, length);
   return {
-    runs: words(4),
+    runs: words(5),
     beta: doubles(variables),
     lower: doubles(variables),
     upper: doubles(variables),
@@ -24,6 +26,13 @@ export function allocateWorkspace(arena: Arena, variables: number, cols: number,
     downOffsets: doubles(variables),
     fullBeta: doubles(variables),
     fullResiduals: doubles(variables),
+
+    activePoints: words(variables),
+    activePanels: words(mostActive(variables, cols) * cols),
+    activeNorms: words(mostActive(variables, cols)),
+    outerPlaces: words(variables),
+    outerBeta: doubles(variables),
+    outerResiduals: doubles(variables),
 
     mostMembers: size,
     members: words(),

@@ -96,8 +96,8 @@ it("stores all rows exactly, though a sample has suggested too small a form", ()
   // The sample takes a short run from each long stretch, so it misses these rows.
   const rows = draw(6000, 30, 1, (random, i) => (i > 5900 ? random.normal() : 0));
   expect(indexPart(expectExact(rows, rows.slice(-5), {}, 3)).arrays.palette).toBeUndefined();
-  const dense = draw(300, 2000, 1, (random, i) => (i % 75 < 8 || (i >= 112 && i < 120) ? 0 : random.below(2)));
-  expectExact(dense, dense.slice(20, 23), {}, 3);
+  const dense = draw(300, 2000, 1, (random, i) => (i < 290 ? 0 : 1 + random.below(2)));
+  expectExact(dense, dense.slice(-3), {}, 3);
 });
 
 it("stays exact on wide rows that are all about as far, and are kept in a memory of their own", () => {

@@ -41,10 +41,10 @@ export function check(part: Part, condition: boolean, what: string): asserts con
   if (!condition) throw damaged(`its ${part.kind} part has invalid ${what}`);
 }
 
-export interface ArrayRules {
+export interface ArrayRules<T extends NumericArray> {
   readonly length?: number;
   /** Every value is an index below this limit. */
-  readonly below?: number;
+  readonly below?: T extends Float32Array | Float64Array ? never : number;
   /** Floats must be finite unless this says otherwise. */
   readonly allow?: "infinity" | "nan";
 }
@@ -53,7 +53,7 @@ export function arrayOf<T extends NumericArray>(
   part: Part,
   name: string,
   type: ArrayType<T>,
-  rules: ArrayRules = {},
+  rules: ArrayRules<NoInfer<T>> = {},
 ): T {
   const array = part.arrays[name];
   const { length, below, allow } = rules;

@@ -68,7 +68,7 @@ test("a fit that runs out of iterations says so", () => {
 test.each([
   [40_001, 9, 2, 1],
   [20_001, 9, 3, 1],
-  [3001, 70, 7, 1],
+  [6001, 70, 7, 1],
   [6001, 150, 2, 0.1],
   [3001, 150, 19, 0.1],
 ])("%d × %d, %d classes, density %d: float32 is close, and bits never vary", async (rows, cols, classes, density) => {

@@ -6,7 +6,7 @@ import { Random } from "../../core/random.ts";
 import { withMeanLoss } from "./mean-loss.ts";
 
 test.each([undefined, 0.2])("rows that do not fit the cache give the same bits (density %s)", (density) => {
-  const [rows, cols, outputs] = [30_001, 11, 3];
+  const [rows, cols, outputs] = [60_001, 11, 3];
   const random = new Random(1);
   const values = new Float64Array(rows * cols).map(() => (random.uniform() < 0.2 ? random.normal() : 0));
   const data = {

@@ -48,9 +48,10 @@ export interface LossData {
 const LANE_BYTES = 16 << 20;
 /** A lane is worth having from this many multiplications on, and more as its gradient takes longer to merge. */
 const LEAST_LANE_WORK = 100_000;
-const TYPICAL_PASSES = 10;
-/** From this many columns on, dense blocks are row-major. */
-const FEWEST_FOR_ROWS = 64;
+/** A fit with less work in all its passes, some 40 ms, is over before a new helper has repaid its start. */
+const LEAST_SHARED_WORK = 8e7;
+/** From this many columns on, or twice as many for several outputs, dense blocks are row-major. */
+const FEWEST_FOR_ROWS = 32;
 
 /** Keeps a team on the rows for as long as `use` runs. */
 export function withMeanLoss<Result>(
@@ -63,10 +64,14 @@ export function withMeanLoss<Result>(
   const width = cols + (terms?.cols ?? 0);
   const termsPerRow = (terms?.values.length ?? 0) / rows;
   const sparse = density !== undefined;
-  const layout = sparse ? "sparse" : cols >= FEWEST_FOR_ROWS ? "rows" : "columns";
+  const layout = sparse ? "sparse" : cols >= (outputs > 1 ? 2 : 1) * FEWEST_FOR_ROWS ? "rows" : "columns";
   const stride = layout === "rows" ? roundUp(cols, 4) : cols;
-  // A dense block is swept once per few outputs and should stay in the first cache. A sparse one is swept just twice.
-  const blockRows = roundUp(Math.min(rows, 256, Math.max(32, (sparse ? 65_536 : 8192) / cols)), 16);
+  // A dense block is swept once per few outputs and should stay in the first cache. With one output, or
+  // sparse, it is swept just twice.
+  const blockRows = roundUp(
+    Math.min(rows, 256, Math.max(32, (sparse ? 65_536 : outputs > 1 ? 8192 : 24_576) / cols)),
+    16,
+  );
   const blocks = Math.ceil(rows / blockRows);
   let mostTerms = 0;
   for (let first = 0; terms && first < rows; first += blockRows)
@@ -118,7 +123,8 @@ export function withMeanLoss<Result>(
       places: arena.array(Int32Array, blocks + 1),
       cache: arena.array(Uint8Array, cacheBytes, cacheBytes),
     };
-    const team = Math.min(lanes, threadsFor((work * TYPICAL_PASSES) / 4, threads));
+    const passes = outputs > 1 || sparse ? 30 : 10;
+    const team = work * passes < LEAST_SHARED_WORK ? 1 : Math.min(lanes, threadsFor(work * passes, threads));
     return withTeam({ start, source: taskSource }, job, team, (round) =>
       use(meanLoss(arena, job, source, round), arena),
     );

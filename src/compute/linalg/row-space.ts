@@ -7,6 +7,9 @@ import type { Design } from "./reduce.ts";
 import { largestMagnitude } from "./vectors.ts";
 import { Workspace } from "./workspace.ts";
 
+/** So many vectors share each pass over the reflections. */
+const BATCH = 8;
+
 /** A wide matrix in an orthonormal basis of its rows. */
 export interface RowSpace {
   /** Square, with the largest columns first. */
@@ -54,16 +57,18 @@ export function withRowSpace<Result>(
       }
     }
 
-    const vector = arena.array(Float64Array, cols);
+    const vectors = Array.from({ length: BATCH }, () => arena.array(Float64Array, cols));
     const expand = (short: Matrix): Matrix => {
       const long = new Float64Array(short.rows * cols);
-      for (let i = 0; i < short.rows; i++) {
-        vector.fill(0);
+      for (let first = 0; first < short.rows; first += BATCH) {
+        const some = vectors.slice(0, short.rows - first).map((vector) => vector.fill(0));
         for (let k = steps.length - 1; k >= 0; k--) {
-          vector[steps[k].pivot] = short.data[i * rows + k];
-          reflect(vector, steps[k].mirror);
+          for (const [i, vector] of some.entries()) {
+            vector[steps[k].pivot] = short.data[(first + i) * rows + k];
+            reflect(vector, steps[k].mirror);
+          }
         }
-        long.set(vector, i * cols);
+        for (const [i, vector] of some.entries()) long.set(vector, (first + i) * cols);
       }
       return { data: long, rows: short.rows, cols };
     };

@@ -87,8 +87,8 @@ export interface Sampler {
   split(weights: Float64Array | undefined, folds: Folds): { whole: Sample; parts: Sample[] };
 }
 
-/** Beyond this span, sums over the columns lose too many digits of the small ones. */
-const MIXABLE_SPAN = 300;
+/** Beyond this span, sums over the columns keep fewer than eight digits of the small ones. */
+const MIXABLE_SPAN = 1e4;
 
 export const isGraded = ({ span }: Pick<Sample, "span">): boolean => span > MIXABLE_SPAN;
 

@@ -67,3 +67,12 @@ test("wide huberRegressor answers the same once large columns are as good as unp
   });
   expect(meanSquare(near, far)).toBeLessThan(1e-8);
 });
+
+test("wide ridge with large columns fits light rows beside a heavy one as it does beside a fairly heavy one", () => {
+  const [{ x, y }, fresh] = [made(30, 45, twoLarge(1e7)), made(50, 45, twoLarge(1e7), 2)];
+  const [near, far] = [1e7, 1e16].map((heavy) => {
+    const weights = y.map((_, i) => (i === 20 ? heavy : 1));
+    return ridge({ alpha: 1, fitIntercept: false, standardize: false }).fit(x, y, { weights }).predict(fresh.x);
+  });
+  expect(meanSquare(near, far)).toBeLessThan(1e-12);
+});

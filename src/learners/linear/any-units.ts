@@ -28,8 +28,11 @@ export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
   const target = targetScaling(scalings);
   const center = new Float64Array(rows + 1).fill(target.center, rows);
   const factor = new Float64Array(rows + 1).fill(1).fill(target.factor, rows);
-  return withRowSpace({ source, scalings }, ({ coordinates, expand }) => {
-    const found = fit({ ...problem, source: matrixRows(coordinates), scalings: { center, factor } });
+  // Heavy rows must lead the basis as large columns do. The solvers will weigh them again.
+  const sizes = problem.weights?.map((weight) => weight || 1);
+  return withRowSpace({ source, scalings, weights: sizes }, ({ coordinates, expand }) => {
+    const data = coordinates.data.map((value, at) => value / Math.sqrt(sizes?.[Math.floor(at / rows)] ?? 1));
+    const found = fit({ ...problem, source: matrixRows({ ...coordinates, data }), scalings: { center, factor } });
     const slopes = expand({ data: found.scores.weights, rows: 1, cols: rows }).data;
     const weights = slopes.map((slope, j) => slope * scalings.factor[j] + 0);
     return { ...found, scores: { ...found.scores, center: scalings.center.slice(0, cols), weights } };

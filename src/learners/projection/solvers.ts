@@ -8,7 +8,7 @@ import { gramMatrix } from "../../compute/linalg/reduce.ts";
 import { withRowSpace } from "../../compute/linalg/row-space.ts";
 import { matrixRows } from "../../compute/linalg/row-stream.ts";
 import { scatterMatrix } from "../../compute/linalg/scatter.ts";
-import { dot } from "../../compute/linalg/vectors.ts";
+import { dot, largestMagnitude } from "../../compute/linalg/vectors.ts";
 import { Workspace } from "../../compute/linalg/workspace.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import type { Scalings } from "../../core/predictor.ts";
@@ -47,6 +47,8 @@ export interface Axes extends Eigen {
 const NOISE = 64 * Number.EPSILON;
 /** A decomposition leaves eight digits or more of an eigenvalue down to this share of the largest. */
 const LEAST_SHARE = 1e-8;
+/** Up to this ratio of their squares, the cells of A count as alike. */
+const LIKE_SQUARES = 1e5;
 /** Float32 products leave five digits or more of an eigenvalue down to this share of its columns' squares. */
 const LEAST_ROUGH_SHARE = 1e-2;
 
@@ -58,7 +60,12 @@ function alongDiagonal({ data, cols }: Matrix, k: number, diagonal: Float64Array
   return sum;
 }
 
-const losesDigits = (values: Float64Array, count: number): boolean => values[count - 1] < LEAST_SHARE * values[0];
+/** Whether one of the first `count` eigenvalues is faint, and small columns or weights may be why. Dependent rows leave only noise. */
+function losesDigits({ spreads, weights }: Problem, values: Float64Array, count: number): boolean {
+  const spanOf = (sizes: Float64Array): number =>
+    largestMagnitude(sizes) / sizes.reduce((least, size) => (size > 0 && size < least ? size : least), Infinity);
+  return values[count - 1] < LEAST_SHARE * values[0] && spanOf(spreads) ** 2 * (weights ? spanOf(weights) : 1) > LIKE_SQUARES;
+}
 
 const diagonalOf = ({ data, cols }: Matrix): Float64Array => new Float64Array(cols).map((_, j) => data[j * cols + j]);
 
@@ -94,12 +101,13 @@ export function byRows(problem: Problem, precision: Precision): Axes {
     problem.progress(0.3);
     const { values, vectors: left } = problem.decompose(gram);
     if (precision === 4 && hasFaint({ values, vectors: left }, gram)) return undefined;
-    if (losesDigits(values, Math.min(left.rows, last))) return undefined;
+    if (losesDigits(problem, values, Math.min(left.rows, last))) return undefined;
     problem.progress(0.6);
+    const kept = values.map((value, k) => (k < last && value > NOISE * values[0] ? value : 0));
     // The larger a vector's eigenvalue, the more nearly orthogonal it is already.
     const trusted = values.filter((value) => value > 1e-6 * values[0]).length;
     return {
-      values: values.fill(0, last),
+      values: kept,
       vectors: space.take(space.product(space.put(left), a)),
       trusted,
       isRough: precision === 4,
@@ -136,7 +144,7 @@ export function bySubspace(problem: Problem, directions: number, iterations: num
     const gram = space.take(space.dots(coordinates, coordinates));
     const first = problem.decompose(gram);
     const count = first.vectors.rows;
-    const { values, vectors } = losesDigits(first.values, count) ? jacobiEigen(gram, count) : first;
+    const { values, vectors } = losesDigits(problem, first.values, count) ? jacobiEigen(gram, count) : first;
     const eigen = { values, vectors: space.take(space.product(space.put(vectors), last)) };
     return withoutNoise(eigen, lengthsOf(problem, problem.spreads), NOISE);
   });

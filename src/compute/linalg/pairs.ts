@@ -38,9 +38,10 @@ export function measureGroups(
 ): void {
   const { rows, cols } = x;
   const stride = roundUp(points.rows, 4);
+  const strip = measure === "dot" ? STRIP : stride;
   const blockValues = Math.max(BLOCK_VALUES.least, Math.min(BLOCK_VALUES.most, 4 * cols * stride));
   // A block's rows must repay a pass over the points.
-  const blockRows = Math.min(rows, roundUp(blockValues / (cols + stride), cols * stride < MANY_VALUES ? 8 : 32));
+  const blockRows = Math.min(rows, roundUp(blockValues / (cols + stride), cols * stride < MANY_VALUES ? 8 : 16));
   const team = threadsFor((rows * cols * stride) / 8, threads);
   const shape = {
     rows,
@@ -57,9 +58,13 @@ export function measureGroups(
       memory: arena.memory,
       stream: rowStream(arena, shape),
       center: center && arena.array(Float64Array, cols),
-      points: arena.array(Uint8Array, precision * cols * stride).byteOffset,
+      points: arena.array(
+        Uint8Array,
+        precision * cols * stride,
+        precision * cols * (points.rows - (points.rows % strip)),
+      ).byteOffset,
       stride,
-      strip: measure === "dot" ? STRIP : stride,
+      strip,
       results: arena.array(Float64Array, resultCount, resultCount),
     };
     if (center) job.center?.set(center);
@@ -68,10 +73,10 @@ export function measureGroups(
     const band = arena.array(Float64Array, STRIP * cols);
     for (let first = 0; first < points.rows; first += STRIP) {
       const count = Math.min(STRIP, points.rows - first);
-      const stripStart = first - (first % job.strip);
+      const stripStart = first - (first % strip);
       const to = job.points + precision * (stripStart * cols + first - stripStart);
       band.set(points.data.subarray(first * cols, (first + count) * cols));
-      placePoints(precision, to, Math.min(job.strip, stride - stripStart), band.byteOffset, count, cols);
+      placePoints(precision, to, Math.min(strip, stride - stripStart), band.byteOffset, count, cols);
     }
     const hand = (group: number): void => {
       const count = Math.min(groupRows, rows - group * groupRows);

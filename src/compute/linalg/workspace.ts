@@ -30,8 +30,10 @@ export class Workspace {
     const [center, factor] = [scalings.center, scalings.factor].map(
       (all) => arena.copy(all.subarray(0, cols)).byteOffset,
     );
-    const to = this.zeros(rows, cols);
+    const to = this.zeros(rows, cols, true);
+    const values = this.valuesOf(to);
     for (let i = 0; i < rows; i++) {
+      values.fill(0, i * to.stride + cols, (i + 1) * to.stride);
       read(i, i + 1, row);
       const root = weights ? Math.sqrt(weights[i]) : 1;
       scaleRow(precision, to.address + precision * i * to.stride, row.byteOffset, cols, center, factor, root);
@@ -79,10 +81,11 @@ export class Workspace {
     return c;
   }
 
-  /** Rows that are a power of two apart would evict each other from the cache. */
-  private zeros(rows: number, cols: number): Tile {
+  /** Rows that are a power of two apart would evict each other from the cache. If `unset`, the caller writes the zeros. */
+  private zeros(rows: number, cols: number, unset = false): Tile {
     const stride = roundUp(cols, 16) | 16;
-    return tile(this.arena.array<FloatArray>(floatType(this.precision), rows * stride).byteOffset, rows, cols, stride);
+    const values = this.arena.array<FloatArray>(floatType(this.precision), rows * stride, unset ? rows * stride : 0);
+    return tile(values.byteOffset, rows, cols, stride);
   }
 
   private valuesOf({ address, rows, stride }: Tile): FloatArray {

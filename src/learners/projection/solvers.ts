@@ -64,7 +64,9 @@ function alongDiagonal({ data, cols }: Matrix, k: number, diagonal: Float64Array
 function losesDigits({ spreads, weights }: Problem, values: Float64Array, count: number): boolean {
   const spanOf = (sizes: Float64Array): number =>
     largestMagnitude(sizes) / sizes.reduce((least, size) => (size > 0 && size < least ? size : least), Infinity);
-  return values[count - 1] < LEAST_SHARE * values[0] && spanOf(spreads) ** 2 * (weights ? spanOf(weights) : 1) > LIKE_SQUARES;
+  return (
+    values[count - 1] < LEAST_SHARE * values[0] && spanOf(spreads) ** 2 * (weights ? spanOf(weights) : 1) > LIKE_SQUARES
+  );
 }
 
 const diagonalOf = ({ data, cols }: Matrix): Float64Array => new Float64Array(cols).map((_, j) => data[j * cols + j]);

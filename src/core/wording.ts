@@ -30,7 +30,7 @@ export function quoteList(
 
 /** "1 row", "2,000 rows". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? singular : plural}`;
+  return `${amount < 1000 ? amount : String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? singular : plural}`;
 }
 
 const comparable = (text: string): string => text.slice(0, LONGEST_QUOTE).toLowerCase();

@@ -21,7 +21,7 @@ export const MOST_KEPT_LEVELS = 10_000;
 /** A few levels that occur once are a small table. Many are names, and could only memorise their rows. */
 const MOST_SINGLETONS = 8;
 /** Every fit pays for the typical values, so they come from few rows, and from fewer still in a wide table. */
-const typicalRows = (cols: number): number => (cols <= 40 ? 63 : 15);
+const typicalRows = (cols: number): number => (cols <= 40 ? 63 : cols <= 500 ? 15 : 7);
 
 /**
  * A column that a model reads. Its cells become one number each: a number or date as it is, a category as its index in

@@ -85,7 +85,7 @@ export function planFeatures(
   const cols = encoding.input.length;
   if (text && cols + termCount(text) === 0)
     throw new LernwerkError("EMPTY_DATA", "There is nothing to learn from: the text holds no words.");
-  const verbatim = !text && flagsNoGaps && keepsValues(encoding, source.cols);
+  const verbatim = !text && flagsNoGaps && (!(inputs || needs.standardize) || keepsValues(encoding, source.cols));
   return {
     features: {
       rows: source.rows,

@@ -1,8 +1,11 @@
-import { roundUp } from "../../compute/kernels/load.ts";
+import { type Arena, withScratch } from "../../compute/kernels/arena.ts";
+import { loadKernels, roundUp } from "../../compute/kernels/load.ts";
 import type { Scalings } from "../../core/predictor.ts";
 import type { Stats } from "../../prepare/column-stats.ts";
 import { CODE, type Features, PHASE, readBlock } from "../../prepare/features.ts";
-import { BERNOULLI, CATEGORICAL, CONSTANT, GAUSSIAN, MULTINOMIAL } from "./layout.ts";
+import wasm from "./columns.as.ts?wasm";
+import { BERNOULLI, GAUSSIAN, MULTINOMIAL } from "./layout.ts";
+import { ASKED, CATEGORY, CYCLE, DATE, MEASUREMENT, MORE, TWO } from "./roles.as.ts";
 import type { Tallies } from "./tally.ts";
 
 /** What a learner takes numbers to be. "fitting" is Bernoulli for a column with two values, and else Gaussian. */
@@ -21,6 +24,14 @@ export interface Columns extends Scalings {
   readonly widest: number;
 }
 
+type Kernels = Record<"decide" | "fitsAll", (...sizesAndAddresses: number[]) => number>;
+
+const kernelsOf = ({ memory }: Arena): Kernels => loadKernels(wasm, memory);
+
+/** What a learner takes a number to be, as far as the data allows. */
+export const wantedBy = ({ kind }: Numbers): number =>
+  kind === "multinomial" ? MULTINOMIAL : kind === "bernoulli" ? BERNOULLI : GAUSSIAN;
+
 const BLOCK_ROWS = 256;
 /** A number that is nearly always above 0 is a measurement: that it is present says nothing. */
 const LEAST_ABSENT_SHARE = 0.1;
@@ -32,56 +43,78 @@ const LEAST_ABSENT_SHARE = 0.1;
 export function planColumns(
   features: Features,
   stats: Stats,
-  { kind, threshold }: Numbers,
-  measurements?: ReadonlySet<number>,
+  numbers: Numbers,
+  measurements: readonly number[] = [],
 ): Columns {
-  const { cols, encoding, sourceTypes } = features;
-  const { operation, input } = encoding;
-  const { min, max, gaps } = stats;
-  const [distributions, countsGaps, isNumber] = [0, 1, 2].map(() => new Uint8Array(cols));
-  const center = new Float64Array(cols);
-  const factor = new Float64Array(cols).fill(1);
-  let counts = 0;
-  for (let j = 0; j < cols; j++) {
-    if (gaps[j] > 0 && operation[j] !== PHASE) countsGaps[j] = 1;
-    if (operation[j] === CODE || sourceTypes?.[input[j]] === "date") continue;
-    isNumber[j] = 1;
-    if (counts < 2 && min[j] >= 0 && max[j] > 0) counts++;
-  }
-  // A multinomial compares its columns' shares, and a lone column's share is 1 in every class.
-  const takesCounts = kind === "multinomial" && counts > 1;
-  let widest = 0;
-  for (let j = 0; j < cols; j++) {
-    const wantsBinary = isNumber[j] && kind === "bernoulli";
-    distributions[j] = BERNOULLI;
-    if (operation[j] === CODE) distributions[j] = CATEGORICAL;
-    else if (isNumber[j] && takesCounts && min[j] >= 0) distributions[j] = MULTINOMIAL;
-    else if (wantsBinary && threshold !== "auto") center[j] = threshold;
-    else if (stats.factor[j] === 0) distributions[j] = wantsBinary ? BERNOULLI : CONSTANT;
-    else if (wantsBinary && max[j] > 0 && min[j] <= 0 && !measurements?.has(j)) continue;
-    else if ((wantsBinary || kind === "fitting") && hasTwoValues(features, stats, j))
-      center[j] = min[j] / 2 + max[j] / 2;
-    else {
-      distributions[j] = GAUSSIAN;
-      center[j] = stats.mean[j];
-      factor[j] = stats.factor[j];
-      widest = Math.max(widest, stats.sd[j]);
+  const { cols } = features;
+  return withScratch((arena) => {
+    // columns.as.ts describes the layout.
+    const flags = arena.array(Uint8Array, 4 * cols);
+    const values = arena.array(Float64Array, 8 * cols, 8 * cols);
+    writeRoles(features, flags);
+    for (const j of measurements) flags[j] = MEASUREMENT;
+    [stats.mean, stats.sd, stats.factor, stats.min, stats.max, stats.gaps].forEach((some, i) => {
+      values.set(some, i * cols);
+    });
+    const threshold = numbers.threshold === "auto" ? Number.NaN : numbers.threshold;
+    const decide = (): number =>
+      kernelsOf(arena).decide(
+        flags.byteOffset,
+        values.byteOffset,
+        cols,
+        wantedBy(numbers),
+        +(numbers.kind === "fitting"),
+        threshold,
+      );
+    let widest = decide();
+    const counted = flags.subarray(cols, 2 * cols);
+    if (counted.includes(ASKED)) {
+      for (let j = 0; j < cols; j++)
+        if (counted[j] === ASKED) counted[j] = hasTwoValues(features, stats, j) ? TWO : MORE;
+      widest = decide();
     }
-  }
-  return { distributions, center, factor, countsGaps, stats, widest };
+    const [distributions, countsGaps] = [flags.slice(2 * cols, 3 * cols), flags.slice(3 * cols)];
+    const [center, factor] = [values.slice(6 * cols, 7 * cols), values.slice(7 * cols)];
+    return { distributions, center, factor, countsGaps, stats, widest };
+  });
 }
 
+/** A matrix holds only numbers, whose role is 0. */
+function writeRoles({ cols, encoding: { operation, input }, sourceTypes }: Features, roles: Uint8Array): void {
+  if (!sourceTypes && !operation.includes(CODE) && !operation.includes(PHASE)) return;
+  for (let j = 0; j < cols; j++) {
+    if (operation[j] === CODE) roles[j] = CATEGORY;
+    else if (operation[j] === PHASE) roles[j] = CYCLE;
+    else if (sourceTypes?.[input[j]] === "date") roles[j] = DATE;
+  }
+}
+
+/** Whether tallies of the distribution that the learner wants, around these origins, serve all columns. */
+export const areAsWanted = (
+  { distributions, center, factor, countsGaps }: Columns,
+  numbers: Numbers,
+  origin: Float64Array,
+): boolean =>
+  !countsGaps.includes(1) &&
+  withScratch((arena) => {
+    const addresses = [distributions, center, factor, origin].map((array) => arena.copy(array).byteOffset);
+    return kernelsOf(arena).fitsAll(...addresses, center.length, wantedBy(numbers)) !== 0;
+  });
+
 /** Of the columns that were cut at 0, those that turned out to be nearly always above it. */
-export function findMeasurements({ distributions, center, stats }: Columns, { sums, totals }: Tallies): Set<number> {
+export function findMeasurements(
+  { distributions, center, stats }: Columns,
+  { sums, depth, totals }: Tallies,
+): number[] {
   const stride = roundUp(center.length, 2);
   const total = totals.reduce((sum, weight) => sum + weight);
-  const found = new Set<number>();
+  const found: number[] = [];
   for (let j = 0; j < center.length; j++) {
     if (distributions[j] !== BERNOULLI || center[j] !== 0 || stats.factor[j] === 0) continue;
     let absent = 0;
-    for (let k = 0, at = j; k < totals.length && absent < LEAST_ABSENT_SHARE * total; k++, at += 3 * stride)
-      absent += totals[k] - sums[at] - sums[at + 2 * stride];
-    if (absent < LEAST_ABSENT_SHARE * total) found.add(j);
+    for (let k = 0, at = j; k < totals.length && absent < LEAST_ABSENT_SHARE * total; k++, at += depth * stride)
+      absent += totals[k] - sums[at] - (depth === 3 ? sums[at + 2 * stride] : 0);
+    if (absent < LEAST_ABSENT_SHARE * total) found.push(j);
   }
   return found;
 }

@@ -5,28 +5,21 @@ import { type Stats, streamedStats } from "../../prepare/column-stats.ts";
 import { levelsOf, readRows } from "../../prepare/features.ts";
 import type { EncodingNeeds } from "../../prepare/plan-encoding.ts";
 import type { TrainingData } from "../base/definition.ts";
-import type { Columns, Numbers } from "./columns.ts";
-import { BERNOULLI, CATEGORICAL, CONSTANT, GAUSSIAN, MULTINOMIAL } from "./layout.ts";
+import { areAsWanted, type Columns, type Numbers } from "./columns.ts";
+import { BERNOULLI, CATEGORICAL } from "./layout.ts";
 import { COUNTS, columnMeans, type Labelled, MIXED, MOMENTS, PRESENCES, type Tallies, tally } from "./tally.ts";
 
 /** 64 kB: a tile is still in cache when the kernel reads it. */
 const TILE_VALUES = 8192;
-const ORIGIN_ROWS = 32;
-/** Squares around an origin that is more standard deviations than this from the mean would lose digits. */
-const FARTHEST = 4;
-/** Unscaled squares stay in range for spreads from 1 / this to this. */
-const WIDEST = 1e100;
+/** The mean of √rows / 3 rows is near enough to that of all, even if one of them is the only outlier. */
+const originRows = (rows: number): number => Math.min(32, Math.max(8, Math.ceil(Math.sqrt(rows) / 3)));
 
-/** What a learner expects of every column, before their statistics are known. */
-function expectation({ data, cols }: Matrix, { kind, threshold }: Numbers) {
-  if (kind === "multinomial") return { distribution: MULTINOMIAL, mode: COUNTS, origin: new Float64Array(cols) };
+/** How a learner expects to tally every column, before their statistics are known. */
+function expectation({ data, rows, cols }: Matrix, { kind, threshold }: Numbers) {
+  if (kind === "multinomial") return { mode: COUNTS, origin: new Float64Array(cols) };
   if (kind === "bernoulli")
-    return {
-      distribution: BERNOULLI,
-      mode: PRESENCES,
-      origin: new Float64Array(cols).fill(threshold === "auto" ? 0 : threshold),
-    };
-  return { distribution: GAUSSIAN, mode: MOMENTS, origin: columnMeans(data.subarray(0, ORIGIN_ROWS * cols), cols) };
+    return { mode: PRESENCES, origin: new Float64Array(cols).fill(threshold === "auto" ? 0 : threshold) };
+  return { mode: MOMENTS, origin: columnMeans(data.subarray(0, originRows(rows) * cols), cols) };
 }
 
 /** Tallies that were taken along with a matrix's statistics. Without them, a pass of its own gives the same bits. */
@@ -52,23 +45,6 @@ export const measureAndTally =
     return stats;
   };
 
-function isAsExpected(
-  { distributions, center, factor, stats }: Columns,
-  expected: number,
-  origin: Float64Array,
-): boolean {
-  if (stats.gaps.some(Boolean)) return false;
-  for (let j = 0, { length } = distributions; j < length; j++) {
-    const distribution = distributions[j];
-    if (distribution !== expected && distribution !== CONSTANT) return false;
-    if (distribution === BERNOULLI && origin[j] !== center[j]) return false;
-    if (distribution !== GAUSSIAN) continue;
-    const scale = factor[j];
-    if (!(Math.abs(origin[j] - center[j]) * scale <= FARTHEST && scale < WIDEST && scale > 1 / WIDEST)) return false;
-  }
-  return true;
-}
-
 /** Of the dense features. `levels` has, for each category, its weight per level and class. */
 export function tallyColumns(
   { features, y, outputs: classes, weights }: TrainingData,
@@ -79,17 +55,12 @@ export function tallyColumns(
   const { rows, cols, source, verbatim, encoding } = features;
   const { distributions, center, factor, stats } = columns;
   const levels = new Map<number, Float64Array>();
-  const expected = verbatim && expectation(source, numbers);
-  const isPlain = expected && isAsExpected(columns, expected.distribution, expected.origin);
   const known = early.get(stats);
-  if (
-    isPlain &&
-    known?.y === y &&
-    known.weights === weights &&
-    known.kind === numbers.kind &&
-    known.threshold === numbers.threshold
-  )
-    return { ...known.tallies, levels };
+  const isKnown =
+    known?.y === y && known.weights === weights && known.kind === numbers.kind && known.threshold === numbers.threshold;
+  if (verbatim && isKnown && areAsWanted(columns, numbers, known.tallies.origin)) return { ...known.tallies, levels };
+  const expected = verbatim && !isKnown && expectation(source, numbers);
+  const isPlain = expected && areAsWanted(columns, numbers, expected.origin);
 
   for (const j of indicesWhere(cols, (j) => distributions[j] === CATEGORICAL))
     levels.set(j, new Float64Array(levelsOf(encoding, j) * classes));

@@ -19,6 +19,8 @@ let terms: usize = 0;
 let gaussians: usize = 0;
 let largest = 0.0;
 let onlyCounts = false;
+/** Then only gaps add rows of the table. */
+let onlyGaussians = false;
 let metInfinity = false;
 
 /** `model` is the four arrays, the offsets and the table. `space` has zeros for 4 + 2 × classes arrays. */
@@ -34,11 +36,13 @@ export function setModel(model: usize, width: usize, outputs: usize, space: usiz
   gaussians = 0;
   largest = largestValue;
   onlyCounts = true;
+  onlyGaussians = true;
   metInfinity = false;
   for (let j: usize = 0; j < next; j += 8) {
     const distribution = load<f64>(columns + 2 * next + j);
     const least = distribution === MULTINOMIAL ? 0 : distribution === CATEGORICAL ? Infinity : -f64.MAX_VALUE;
     if (j < width * 8 && distribution !== MULTINOMIAL) onlyCounts = false;
+    if (distribution > GAUSSIAN) onlyGaussians = false;
     store<f64>(quiet + j, least);
     store<f64>(quiet + next + j, distribution === BERNOULLI ? load<f64>(columns + j) : -least);
     if (distribution !== GAUSSIAN) continue;
@@ -66,21 +70,24 @@ function addSquare(sum: v128, scaled: usize, mean: usize, step: usize): v128 {
   return f64x2.add(sum, f64x2.pmax(f64x2.splat(0), f64x2.mul(f64x2.mul(distance, distance), v128.load(mean + step))));
 }
 
-function subtractSquares(scores: usize, row: usize): void {
+export function subtractSquares(scores: usize, row: usize, rows: usize): void {
   const step = next;
   const scaled = terms;
-  for (let j: usize = 0, center = columns; j < step; j += 16, center += 16) {
-    const centred = f64x2.sub(v128.load(row + j), v128.load(center));
-    v128.store(scaled + j, inline.always(bounded(f64x2.mul(centred, v128.load(center + step)))));
-  }
-  for (let k: usize = 0, means = gaussians; k < classes; k++, means += 2 * step) {
-    let left = f64x2.splat(0);
-    let right = left;
-    for (let j: usize = 0; j < step; j += 32) {
-      left = inline.always(addSquare(left, scaled + j, means + j, step));
-      right = inline.always(addSquare(right, scaled + j + 16, means + j + 16, step));
+  const end = gaussians + 2 * classes * step;
+  for (const last = row + rows * cols * 8; row < last; row += cols * 8) {
+    for (let j: usize = 0, center = columns; j < step; j += 16, center += 16) {
+      const centred = f64x2.sub(v128.load(row + j), v128.load(center));
+      v128.store(scaled + j, inline.always(bounded(f64x2.mul(centred, v128.load(center + step)))));
     }
-    store<f64>(scores + k * 8, load<f64>(scores + k * 8) - sumLanes<f64>(f64x2.add(left, right)));
+    for (let means = gaussians; means !== end; means += 2 * step, scores += 8) {
+      let left = f64x2.splat(0);
+      let right = left;
+      for (let j: usize = 0; j < step; j += 32) {
+        left = inline.always(addSquare(left, scaled + j, means + j, step));
+        right = inline.always(addSquare(right, scaled + j + 16, means + j + 16, step));
+      }
+      store<f64>(scores, load<f64>(scores) - sumLanes<f64>(f64x2.add(left, right)));
+    }
   }
 }
 
@@ -147,6 +154,19 @@ function listTerms(counts: bool, row: usize): usize {
   return end;
 }
 
+/** It may look at a value beyond the last. A sum is finite only if its terms are. */
+function seemsFinite(values: usize, count: usize): bool {
+  let left = f64x2.splat(0);
+  let right = left;
+  let at = values;
+  for (const end = values + (count & ~3) * 8; at !== end; at += 32) {
+    left = f64x2.add(left, v128.load(at));
+    right = f64x2.add(right, v128.load(at, 16));
+  }
+  for (const end = values + count * 8; at < end; at += 16) left = f64x2.add(left, v128.load(at));
+  return abs(sumLanes<f64>(f64x2.add(left, right))) < Infinity;
+}
+
 /** Starts six scores from the offsets, or twelve if it is `wide`, from byte `k` on. There may be fewer classes left. */
 function sumTerms(wide: bool, scores: usize, end: usize, k: usize): void {
   let s0 = v128.load(offsets + k);
@@ -174,15 +194,32 @@ function sumTerms(wide: bool, scores: usize, end: usize, k: usize): void {
   v128.store(scores + k, s5, 80);
 }
 
+// The steps of `score` are exported to keep them apart. As one function, they take longer to optimise than many a job does.
+export function listCounts(row: usize): usize {
+  return inline.always(listTerms(true, row));
+}
+
+export function listAny(row: usize): usize {
+  return inline.always(listTerms(false, row));
+}
+
+export function sumAll(scores: usize, end: usize): void {
+  let k: usize = 0;
+  for (; k + 48 < classes * 8; k += 96) inline.always(sumTerms(true, scores, end, k));
+  if (k < classes * 8) inline.always(sumTerms(false, scores, end, k));
+}
+
 /** Writes a score per row and class, and up to eleven values more. Gives false once a value has been infinite. */
 export function score(scores: usize, row: usize, rows: usize): bool {
-  for (const last = scores + rows * classes * 8; scores < last; scores += classes * 8, row += cols * 8) {
-    const end = onlyCounts ? inline.always(listTerms(true, row)) : inline.always(listTerms(false, row));
-    let k: usize = 0;
-    for (; k + 48 < classes * 8; k += 96) inline.always(sumTerms(true, scores, end, k));
-    if (k < classes * 8) inline.always(sumTerms(false, scores, end, k));
-    if (gaussians) subtractSquares(scores, row);
+  const end = scores + rows * classes * 8;
+  if (onlyGaussians && seemsFinite(row, rows * cols)) {
+    for (let to = scores; to < end; )
+      for (let k: usize = 0; k < classes * 8; k += 8, to += 8) store<f64>(to, load<f64>(offsets + k));
+  } else {
+    for (let to = scores, from = row; to < end; to += classes * 8, from += cols * 8)
+      sumAll(to, onlyCounts ? listCounts(from) : listAny(from));
   }
+  if (gaussians) subtractSquares(scores, row, rows);
   return !metInfinity;
 }
 

@@ -36,6 +36,12 @@ function logOf(value: f64): f64 {
   return f64x2.extract_lane(logs(value, 1), 0);
 }
 
+function takeLogs(values: usize, count: usize): void {
+  for (const end = values + (count & ~1) * 8; values !== end; values += 16)
+    v128.store(values, inline.always(logFromOne<f64>(v128.load(values))));
+  if (count & 1) store<f64>(values, logOf(load<f64>(values)));
+}
+
 /** Writes an event's log odds, and gives the log probability that it stays away. */
 function writeOdds(to: usize, hits: f64, trials: f64): f64 {
   const misses = max(0, trials - hits) + alpha;
@@ -46,12 +52,13 @@ function writeOdds(to: usize, hits: f64, trials: f64): f64 {
 
 /** Turns counts, with a row per outcome, into the log of each outcome's smoothed share in its class. */
 export function toShares(counts: usize, rows: usize): void {
-  for (let k: usize = 0; k < classes; k++, counts += 8) {
+  for (let k: usize = 0; k < classes; k++) {
     let total = 0.0;
-    for (let i: usize = 0; i < rows; i++) total += at(counts, i * classes) + alpha;
+    for (let i: usize = 0; i < rows; i++) total += at(counts, i * classes + k) + alpha;
     for (let i: usize = 0; i < rows; i++)
-      store<f64>(counts + i * classes * 8, logOf((at(counts, i * classes) + alpha) / total));
+      store<f64>(counts + (i * classes + k) * 8, (at(counts, i * classes + k) + alpha) / total);
   }
+  takeLogs(counts, rows * classes);
 }
 
 /** Turns hits, with a row per event, into log odds. */
@@ -72,6 +79,7 @@ export function writeColumns(
   columns: usize,
   cols: usize,
   sums: usize,
+  depth: usize,
   varSmoothing: f64,
   varPrior: f64,
   widest: f64,
@@ -79,20 +87,20 @@ export function writeColumns(
   const stride = (cols + 1) & ~1;
   for (let j: usize = 0; j < cols; j++) {
     if (at(columns, j) !== MULTINOMIAL) continue;
-    for (let k: usize = 0; k < classes; k++) addTo(spare, k, at(sums, 3 * k * stride + j) + alpha);
+    for (let k: usize = 0; k < classes; k++) addTo(spare, k, at(sums, depth * k * stride + j) + alpha);
   }
   for (let j: usize = 0; j < cols; j++, columns += 8, sums += 8) {
     const distribution = at(columns, 0);
     const factor = at(columns, 3 * cols);
     let gap = table + load<usize>(starts + j * 4) * 8;
-    for (let k: usize = 0, from = sums; k < classes; k++, gap += 8, from += 24 * stride) {
+    for (let k: usize = 0, from = sums; k < classes; k++, gap += 8, from += 8 * depth * stride) {
       const own = gap + classes * 8;
       const sum = at(from, 0);
-      const gaps = at(from, 2 * stride);
+      const gaps = depth === 3 ? at(from, 2 * stride) : 0;
       const weight = max(0, at(totals, k) - gaps);
       // What any value adds, and a gap must take back.
       let always = 0.0;
-      if (distribution === MULTINOMIAL) store<f64>(own, logOf((sum + alpha) / at(spare, k)));
+      if (distribution === MULTINOMIAL) store<f64>(own, (sum + alpha) / at(spare, k));
       else if (distribution === BERNOULLI) always = writeOdds(own, sum, weight);
       else if (distribution === GAUSSIAN) {
         // Both are of the standardised feature. A class without any value is like all classes together.
@@ -114,5 +122,6 @@ export function writeColumns(
       addTo(offsets, k, always + (at(columns, cols) !== 0 ? writeOdds(gap, gaps, at(totals, k)) : 0));
       addTo(gap, 0, -always);
     }
+    if (distribution === MULTINOMIAL) takeLogs(gap, classes);
   }
 }

@@ -22,7 +22,15 @@ interface Setting {
 export function writeTable(
   { argument, text }: Encoding,
   { distributions, countsGaps, center, factor, widest }: Columns,
-  { sums, totals, origin, scale, levels, terms }: Tallies & { levels: Map<number, Float64Array>; terms: Float64Array },
+  {
+    sums,
+    depth,
+    totals,
+    origin,
+    scale,
+    levels,
+    terms,
+  }: Tallies & { levels: Map<number, Float64Array>; terms: Float64Array },
   { alpha, varSmoothing = 1e-9, standardize = true, varPrior = 0, priors, binaryTerms }: Setting,
 ): Pick<BayesArrays, "table" | "offsets"> {
   const [classes, cols] = [totals.length, distributions.length];
@@ -44,6 +52,7 @@ export function writeTable(
       columns.byteOffset,
       cols,
       sumsAt,
+      depth,
       varSmoothing,
       varPrior,
       standardize ? 0 : widest,

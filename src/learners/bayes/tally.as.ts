@@ -48,7 +48,7 @@ export function addByClass(
   const next = ((cols + 1) & ~1) * 8;
   for (let i: usize = 0; i < rows * 8; i += 8, tile += cols * 8) {
     const label = load<f64>(labels + i) as i32;
-    const own = sums + label * 3 * next;
+    const own = sums + label * max(1, mode) * next;
     const weight = v128.load64_splat(weights + i);
     store<f64>(totals + label * 8, load<f64>(totals + label * 8) + load<f64>(weights + i));
     if (mode === MOMENTS) inline.always(addRow(MOMENTS, own, next, scalings, tile, weight));

@@ -15,8 +15,10 @@ export const MIXED = 3;
 export interface Tallies {
   readonly origin: Float64Array;
   readonly scale: Float64Array;
-  /** For each class three arrays, padded to an even length: the weighted sums, those of the squares, and the gaps' weight. */
+  /** For each class `depth` arrays, padded to an even length: the weighted sums, those of the squares, and the gaps' weight. */
   readonly sums: Float64Array;
+  /** How many of those the pass has. */
+  readonly depth: number;
   /** Each class's weight. */
   readonly totals: Float64Array;
 }
@@ -47,7 +49,8 @@ export function tally(
     const { addByClass } = kernelsOf(arena);
     const stride = roundUp(cols, 2);
     const labelRows = Math.min(y.length, LABEL_ROWS);
-    const arrays = [3 * classes * stride, classes, 3 * stride, labelRows, labelRows].map((length) =>
+    const depth = Math.max(1, mode);
+    const arrays = [depth * classes * stride, classes, 3 * stride, labelRows, labelRows].map((length) =>
       arena.array(Float64Array, length),
     );
     const [sums, totals, scalings, labels, someWeights] = arrays;
@@ -65,7 +68,7 @@ export function tally(
         addByClass(mode, sumsAt, totalsAt, scalingsAt, rowsAt, labelsAt, weightsAt, last - first, cols);
       }
     }, arena);
-    return { origin, scale: scalings.slice(stride, stride + cols), sums: sums.slice(), totals: totals.slice() };
+    return { origin, scale: scalings.slice(stride, stride + cols), sums: sums.slice(), depth, totals: totals.slice() };
   });
 }
 

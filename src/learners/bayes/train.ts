@@ -52,7 +52,7 @@ export function train(data: TrainingData, options: BayesOptions, run: TrainingRu
   let columns = planColumns(features, stats, numbers);
   let tallies = tallyColumns(data, columns, numbers, run.progress);
   const measurements = numbers.threshold === "auto" && findMeasurements(columns, tallies);
-  if (measurements && measurements.size > 0) {
+  if (measurements && measurements.length > 0) {
     columns = planColumns(features, stats, numbers, measurements);
     tallies = tallyColumns(data, columns, numbers, () => {});
   }

@@ -60,12 +60,13 @@ function scanLeaf(squares: bool, start: usize, end: usize): void {
   }
 }
 
-// Each is optimised by itself. As two arms of one test, they would be merged into one loop that tests for each term.
-function scanSquares(start: usize, end: usize): void {
+// Exported, each stays a small function that is soon optimised. As two arms of one test, they would be merged into one
+// loop that tests for each term.
+export function scanSquares(start: usize, end: usize): void {
   inline.always(scanLeaf(true, start, end));
 }
 
-function scanMagnitudes(start: usize, end: usize): void {
+export function scanMagnitudes(start: usize, end: usize): void {
   inline.always(scanLeaf(false, start, end));
 }
 

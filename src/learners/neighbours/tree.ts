@@ -19,7 +19,7 @@ export type Tree = {
 /** A tree in a kernel's memory, with its arrays as addresses. Each group of `values` is column-major. */
 export type StagedTree = Staged<Tree & Pick<Points, "values">> & Readonly<Record<"firstLeaf" | "boxes", number>>;
 
-const LEAF_POINTS = 2 * GROUP;
+const LEAF_POINTS = 4 * GROUP;
 
 /** The number of the first leaf: nodes below it have a split. */
 export function firstLeaf(points: number): number {

@@ -61,7 +61,7 @@ export function allocateWorkspace(arena: Arena, variables: number, cols: number,
     owners: words(variables),
     used: doubles(variables),
     cacheValues,
-    cache: words(cacheValues),
+    cache: arena.array(Int32Array, cacheValues, cacheValues),
   };
 }
 

@@ -17,8 +17,9 @@ export function quantileEdges(
   const spacing = min(2 * rows, SAMPLE_SIZE) << 3;
   const picked = room + 2 * spacing;
   const count = sample(values, stride, rows, picked, room);
-  const distinct = sortValues(room, room + spacing, count);
-  const shares = distinct === room ? room + spacing : room;
+  const distinct = room;
+  const shares = room + spacing;
+  sortValues(distinct, count);
   let last: usize = 0;
   store<f64>(shares, 0);
   for (let i: usize = 0; i < count << 3; i += 8) {

@@ -1,40 +1,65 @@
-/**
- * Sorts f64 without a branch on them, and returns which of the two arrays holds the result. Both need room up to the
- * next power of two: runs of equal length merge from both ends at once, and neither end can run out.
- */
-export function sortValues(values: usize, spare: usize, count: usize): usize {
-  let bytes: usize = 8;
+/** Sorts f64 in place by a bitonic network (Batcher 1968), which has no branch on them. It pads to a power of two, 4 at least. */
+export function sortValues(values: usize, count: usize): void {
+  let bytes: usize = 32;
   while (bytes < count << 3) bytes <<= 1;
-  for (let at = count << 3; at < bytes; at += 8) store<f64>(values + at, Infinity);
-  for (let run: usize = 8; run < bytes; run <<= 1) {
-    for (let start: usize = 0; start < bytes; start += run << 1)
-      inline.always(merge(values + start, spare + start, run));
-    const merged = spare;
-    spare = values;
-    values = merged;
+  const end = values + bytes;
+  for (let at = values + (count << 3); at < end; at += 8) store<f64>(at, Infinity);
+  for (let at = values; at < end; at += 32) inline.always(orderPairs(at, v128.load(at), v128.load(at, 16)));
+  for (let run: usize = 32; run <= bytes; run <<= 1) {
+    fold(values, end, run);
+    for (let gap = run >> 2; gap > 16; gap >>= 1) halve(values, end, gap);
+    orderFours(values, end);
   }
-  return values;
 }
 
-function merge(left: usize, front: usize, run: usize): void {
-  let right = left + run;
-  let leftEnd = right - 8;
-  let rightEnd = leftEnd + run;
-  for (let back = front + (run << 1) - 8; front < back; front += 8, back -= 8) {
-    const a = v128.load64_lane(rightEnd, v128.load64_zero(left), 1);
-    const b = v128.load64_lane(leftEnd, v128.load64_zero(right), 1);
-    // The low lane takes the lesser of the first values, and the high lane the greater of the last.
-    const flip = f64x2(1, -1);
-    const takesB = f64x2.lt(f64x2.mul(b, flip), f64x2.mul(a, flip));
-    const taken = v128.bitselect(b, a, takesB);
-    v128.store64_lane(front, taken, 0);
-    v128.store64_lane(back, taken, 1);
-    const bits = i64x2.bitmask(takesB);
-    right += (bits & 1) << 3;
-    left += (~bits & 1) << 3;
-    leftEnd -= (bits & 2) << 2;
-    rightEnd -= (~bits & 2) << 2;
+function reverse(pair: v128): v128 {
+  return v128.shuffle<f64>(pair, pair, 1, 0);
+}
+
+/** Compares each run's two sorted halves from its ends inwards, which leaves the lesser values in the first. */
+function fold(values: usize, end: usize, run: usize): void {
+  for (let start = values; start < end; start += run) {
+    for (let low = start, high = start + run - 16; low < high; low += 16, high -= 16) {
+      const a = v128.load(low);
+      const b = inline.always(reverse(v128.load(high)));
+      v128.store(low, f64x2.pmin(a, b));
+      v128.store(high, inline.always(reverse(f64x2.pmax(b, a))));
+    }
   }
+}
+
+/** Compares values that are `gap` bytes apart. */
+function halve(values: usize, end: usize, gap: usize): void {
+  for (let offset: usize = 0, bytes = end - values; offset < bytes; offset = (offset + 32 + gap) & ~gap) {
+    const low = values + offset;
+    const high = low + gap;
+    const a = v128.load(low);
+    const b = v128.load(high);
+    const c = v128.load(low, 16);
+    const d = v128.load(high, 16);
+    v128.store(low, f64x2.pmin(a, b));
+    v128.store(low, f64x2.pmin(c, d), 16);
+    v128.store(high, f64x2.pmax(b, a));
+    v128.store(high, f64x2.pmax(d, c), 16);
+  }
+}
+
+/** The last two halvings. */
+function orderFours(values: usize, end: usize): void {
+  for (let at = values; at < end; at += 32) {
+    const a = v128.load(at);
+    const b = v128.load(at, 16);
+    inline.always(orderPairs(at, f64x2.pmin(a, b), f64x2.pmax(b, a)));
+  }
+}
+
+function orderPairs(to: usize, front: v128, back: v128): void {
+  const firsts = v128.shuffle<f64>(front, back, 0, 2);
+  const seconds = v128.shuffle<f64>(front, back, 1, 3);
+  const lesser = f64x2.pmin(firsts, seconds);
+  const greater = f64x2.pmax(seconds, firsts);
+  v128.store(to, v128.shuffle<f64>(lesser, greater, 0, 2));
+  v128.store(to, v128.shuffle<f64>(lesser, greater, 1, 3), 16);
 }
 
 /** How many of the sorted values are less than `value`, but at most `count` − 1. */

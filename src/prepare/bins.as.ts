@@ -84,9 +84,9 @@ function binDistinct(values: usize, stride: usize, rows: usize, table: usize, co
 }
 
 function sortBins(room: usize, size: usize, codes: usize, rows: usize, edges: usize): void {
-  const copy = room + BINS;
-  for (let i: usize = 0; i < size << 3; i += 8) store<f64>(copy + i, load<f64>(edges + i));
-  const sorted = sortValues(copy, copy + 8 * BINS, size);
+  const sorted = room + BINS;
+  for (let i: usize = 0; i < size << 3; i += 8) store<f64>(sorted + i, load<f64>(edges + i));
+  sortValues(sorted, size);
   store<u8>(room + GAP_BIN, GAP_BIN);
   for (let seen: usize = 0; seen < size; seen++) {
     store<u8>(room + seen, inline.always(placeOf(load<f64>(edges + (seen << 3)), sorted, size)));

@@ -8,16 +8,13 @@ export const roomBytes = (rows: number): number => 48 * Math.min(Math.max(rows, 
 const COARSE_BIT = 9;
 const GAPS_BIT = 10;
 
-export interface Input extends Pick<Bins, "rows" | "sizes" | "coarse" | "gaps" | "levels"> {
+export interface Input extends Pick<Bins, "rows" | "codes" | "edges" | "sizes" | "coarse" | "gaps" | "levels"> {
   readonly memory: WebAssembly.Memory;
   readonly maxBins: number;
   readonly weights: Float64Array | undefined;
   /** A ring of whole columns, or with a `stride` above 1 all rows. */
   readonly staged: Float64Array;
   readonly stride: number;
-  /** Of this round's features. */
-  readonly codes: Uint8Array;
-  readonly edges: Float64Array;
   /** The feature of this round's first step, and the number of `rooms` that threads have taken. */
   readonly counters: Int32Array;
   readonly rooms: Uint8Array;
@@ -38,8 +35,8 @@ export function start(input: Input): (index: number) => void {
     room ||= input.rooms.byteOffset + roomBytes(rows) * Atomics.add(counters, 1, 1);
     const feature = counters[0] + index;
     const column = values + 8 * (stride > 1 ? feature : (feature * rows) % staged.length);
-    const ownCodes = codes + index * rows;
-    const ownEdges = edges + 8 * index * BINS;
+    const ownCodes = codes + feature * rows;
+    const ownEdges = edges + 8 * feature * BINS;
     const found = binColumn(column, 8 * stride, rows, levels[feature], maxBins, weights, room, ownCodes, ownEdges);
     sizes[feature] = found % (1 << COARSE_BIT);
     coarse[feature] = (found >> COARSE_BIT) & 1;

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Arena } from "../compute/kernels/arena.ts";
 import { matrix } from "../core/matrix.ts";
 import { Random } from "../core/random.ts";
-import { binFeatures } from "./bins.ts";
+import { binFeatures, edgeRoom } from "./bins.ts";
 import { BINS, GAP_BIN } from "./bins-layout.ts";
 import { matrixInputs } from "./inputs.ts";
 import { planFeatures } from "./plan-encoding.ts";
@@ -26,7 +26,9 @@ const { features } = planFeatures(source, matrixInputs(names.length), undefined,
   style: "native",
   standardize: false,
 });
-const room = () => ({ arena: new Arena(), codes: new Uint8Array(ROWS * names.length) });
+function room(arena = new Arena()) {
+  return { arena, codes: arena.array(Uint8Array, ROWS * names.length), edges: edgeRoom(arena, names.length) };
+}
 const bins = binFeatures(features, room(), 1);
 
 test.each(names)("each value of %s lies between its bin's edges", (name) => {
@@ -48,13 +50,14 @@ test("a common value gets a bin of its own, and leaves the other bins to the oth
   expect(bins.edges[feature * BINS + bins.sizes[feature] - 2]).toBeGreaterThan(0.199);
 });
 
-test("the same features are binned once for each number of bins and set of weights", () => {
+test("features that come again keep their bins, for each number of bins and set of weights", () => {
   const few = binFeatures(features, room(), 1, { maxBins: 10 });
   expect(Math.max(...few.sizes)).toBe(10);
-  const again = binFeatures(features, room(), 1);
-  expect(again.edges).toBe(bins.edges);
-  expect(Buffer.compare(again.codes, bins.codes)).toBe(0);
-  expect(binFeatures(features, room(), 1, { maxBins: 10 }).edges).toBe(few.edges);
+  const [second, third] = [1, 2].map(() => binFeatures(features, room(), 1));
+  expect(third.sizes).toBe(second.sizes);
+  expect(third.edges).toEqual(bins.edges);
+  expect(Buffer.compare(third.codes, bins.codes)).toBe(0);
+  expect(binFeatures(features, room(), 1, { maxBins: 10 }).sizes).toBe(few.sizes);
   const weights = Float64Array.from(values, (row) => (row[names.indexOf("normal")] > 0 ? 9 : 1));
   // The negative half of the values has a tenth of the weight, and so one bin of the ten.
   const weighted = binFeatures(features, room(), 1, { maxBins: 10, weights });

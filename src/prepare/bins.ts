@@ -6,14 +6,17 @@ import source from "./bins.task.ts?source";
 import { BINS, type Bins, between } from "./bins-layout.ts";
 import { type Features, levelsOf, readBlock, readRows } from "./features.ts";
 
-/** Each group of staged columns is a pass over the rows. Two take 24 MB, or the two bytes a value that the fit needs anyway. */
+/** Each group of staged columns is a pass over the rows. Two take at most 24 MB, or two bytes a value. */
 const MOST_GROUPS = 8;
-const GROUP_VALUES = 3 << 19;
+const MOST_GROUP_VALUES = 3 << 19;
+/** A group that uses whole cache lines of each row gains nothing by growing beyond the cache. */
+const AMPLE_GROUP = 32;
+const CACHED_VALUES = 1 << 16;
 /** So few values stay in cache, and are binned as rows. */
 const MOST_UNTURNED = 1 << 18;
 const OPERATIONS_PER_VALUE = 10;
 
-/** Bins are kept for later fits only up to this many codes, since that takes a copy. */
+/** Keeping bins for later fits takes a copy, so it waits for a second fit, and ends at this many codes. */
 const MOST_KEPT_CODES = 1 << 24;
 
 /** A search gives the same features to many fits. */
@@ -26,31 +29,36 @@ interface Recipe {
   readonly weights: Float64Array | undefined;
 }
 
-/** The fit's own memory. Binning gives back what it takes of the arena, and leaves its result in `codes`. */
-interface Room {
+/** The fit's own memory. Binning leaves its result in these arrays of the arena, and gives back what else it takes. */
+interface Room extends Pick<Bins, "codes" | "edges"> {
   readonly arena: Arena;
-  readonly codes: Uint8Array;
 }
 
-/** Puts each value in one of its feature's bins. Later calls may get the same arrays, the codes aside: never write to them. */
+/** Puts each value in one of its feature's bins. Later calls may get the same small arrays: never write to them. */
 export function binFeatures(
   features: Features,
   room: Room,
   maxThreads: number,
   { maxBins = BINS, weights }: Partial<Recipe> = {},
 ): Bins {
-  const { codes } = room;
-  const versions = known.get(features) ?? new Map<number, Recipe & { bins: Bins }>();
-  const version = versions.get(maxBins);
+  const { codes, edges } = room;
+  const versions = known.get(features);
+  const version = versions?.get(maxBins);
   if (version && version.weights === weights) {
     codes.set(version.bins.codes);
-    return { ...version.bins, codes };
+    edges.set(version.bins.edges);
+    return { ...version.bins, codes, edges };
   }
   const bins = makeBins(features, room, { maxBins, weights }, maxThreads);
-  if (codes.length <= MOST_KEPT_CODES)
-    known.set(features, versions.set(maxBins, { maxBins, weights, bins: { ...bins, codes: codes.slice() } }));
+  if (!versions) known.set(features, new Map());
+  else if (codes.length <= MOST_KEPT_CODES)
+    versions.set(maxBins, { maxBins, weights, bins: { ...bins, codes: codes.slice(), edges: edges.slice() } });
   return bins;
 }
+
+/** Room for `edges`. Each feature uses only the start of its share, and its gap's place. */
+export const edgeRoom = (arena: Arena, cols: number): Float64Array =>
+  arena.array(Float64Array, cols * BINS, cols * BINS);
 
 /** Laid out like `edges`: the largest value, seen or not, that belongs to each bin. From a feature's last bin on, +∞. */
 export function thresholdsOf({ cols, edges, sizes, coarse }: Bins): Float64Array {
@@ -88,13 +96,19 @@ function readColumns(features: Features, colStart: number, colEnd: number, out: 
 }
 
 /** The calling thread stages columns while its helpers bin them. */
-function makeBins(features: Features, { arena, codes }: Room, { maxBins, weights }: Recipe, maxThreads: number): Bins {
+function makeBins(
+  features: Features,
+  { arena, codes, edges }: Room,
+  { maxBins, weights }: Recipe,
+  maxThreads: number,
+): Bins {
   const { rows, cols, encoding } = features;
   const threads = threadsFor(rows * cols * OPERATIONS_PER_VALUE, maxThreads);
   const asRows = rows * cols <= MOST_UNTURNED;
-  const group = Math.min(cols, Math.max(threads, Math.floor(cols / MOST_GROUPS), Math.floor(GROUP_VALUES / rows)));
+  const affordable = Math.max(cols / MOST_GROUPS, MOST_GROUP_VALUES / rows);
+  const useful = Math.max(AMPLE_GROUP, CACHED_VALUES / rows);
+  const group = asRows ? cols : Math.min(cols, Math.max(threads, Math.floor(Math.min(affordable, useful))));
   const stagedCols = Math.min(2 * group, cols);
-  const edges = new Float64Array(cols * BINS);
   const { top } = arena;
   const input: Input = {
     memory: arena.memory,
@@ -105,12 +119,12 @@ function makeBins(features: Features, { arena, codes }: Room, { maxBins, weights
     coarse: arena.array(Uint8Array, cols),
     gaps: arena.array(Uint8Array, cols),
     levels: arena.array(Uint8Array, cols),
-    staged: arena.array(Float64Array, stagedCols * rows),
+    staged: arena.array(Float64Array, stagedCols * rows, stagedCols * rows),
     stride: asRows ? cols : 1,
-    codes: arena.array(Uint8Array, group * rows),
-    edges: arena.array(Float64Array, group * BINS),
+    codes,
+    edges,
     counters: arena.array(Int32Array, 2),
-    rooms: arena.array(Uint8Array, threads * roomBytes(rows)),
+    rooms: arena.array(Uint8Array, threads * roomBytes(rows), threads * roomBytes(rows)),
   };
   const { sizes, coarse, gaps, levels, staged } = input;
   for (let feature = 0; feature < cols; feature++) levels[feature] = levelsOf(encoding, feature);
@@ -123,8 +137,6 @@ function makeBins(features: Features, { arena, codes }: Room, { maxBins, weights
       const count = Math.min(group, cols - first);
       input.counters[0] = first;
       round(count, { meanwhile: () => stage(first + group) });
-      codes.set(input.codes.subarray(0, count * rows), first * rows);
-      edges.set(input.edges.subarray(0, count * BINS), first * BINS);
     }
   });
   arena.top = top;

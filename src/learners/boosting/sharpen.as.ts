@@ -114,12 +114,13 @@ export function listOpen(list: usize, codes: usize, row: u32, end: u32): usize {
   return (next - list) >> 2;
 }
 
-/** The threshold of a better cut among the listed rows, or else the present one. `room` has five f64 for each. */
+/** The threshold of a better cut among the listed rows, or else the present one. `room` has three f64 for each, and four more. */
 export function bestThreshold(list: usize, values: usize, count: usize, room: usize, threshold: f64): f64 {
-  memory.copy(room, values, count << 3);
-  const sorted = sortValues(room, room + (count << 4), count);
+  const sorted = room;
+  memory.copy(sorted, values, count << 3);
+  sortValues(sorted, count);
   // Equal values take their places in the order of the list.
-  const order = room + (count << 5);
+  const order = room + (count << 4) + 32;
   const taken = order + (count << 2);
   for (let i: usize = 0; i < count; i++) {
     const first = placeOf(load<f64>(values + (i << 3)), sorted, count) << 2;

@@ -41,7 +41,7 @@ export function sharpen(
     if (edge < 0) continue;
     const learning = listOpen(list, column, 0, rows);
     const count = learning + listOpen(list + 4 * learning, column, firstWatched, rowEnd);
-    const values = arena.array(Float64Array, count + 5 * learning + 1);
+    const values = arena.array(Float64Array, count + 3 * learning + 4);
     for (let i = 0; i < count; i++) values[i] = valueIn(near[i], col);
     const at = values.byteOffset;
     const threshold = bestThreshold(list, at, learning, at + 8 * count, thresholds[col * BINS + edge]);

@@ -2,7 +2,7 @@ import { withArena } from "../../compute/kernels/arena.ts";
 import { withTeam } from "../../compute/team.ts";
 import { threadsFor } from "../../compute/threads.ts";
 import { type Part, part } from "../../core/part.ts";
-import { binFeatures } from "../../prepare/bins.ts";
+import { binFeatures, edgeRoom } from "../../prepare/bins.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { requireRoom } from "../trees/rules.ts";
 import { Booster } from "./booster.ts";
@@ -32,10 +32,15 @@ export function train(data: TrainingData, options: BoostingOptions, run: Trainin
   return withArena(bytes, (arena) => {
     // The bins' codes have served their purpose by the time that the row-major ones take their place.
     const codes = arena.array(Uint8Array, codeCount(sizes, rules));
-    const bins = binFeatures(features, { arena, codes: codes.subarray(0, features.rows * cols) }, run.threads, {
-      maxBins: options.maxBins,
-      weights: data.weights,
-    });
+    const bins = binFeatures(
+      features,
+      { arena, codes: codes.subarray(0, features.rows * cols), edges: edgeRoom(arena, cols) },
+      run.threads,
+      {
+        maxBins: options.maxBins,
+        weights: data.weights,
+      },
+    );
     const common = makeCommon(arena, sizes, rules, codes);
     const trees = new TreeList(common, loadRows(arena, common, data, bins, split));
     const input = { common, lanes: Array.from({ length: sizes.lanes }, () => makeLane(arena, sizes, rules)) };

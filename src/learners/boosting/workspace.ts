@@ -65,7 +65,12 @@ export function workspaceBytes(sizes: Sizes, rules: Rules): number {
   const { cols, lanes, shards } = sizes;
   const perShard = cols * FEATURE_BYTES + 2 * SCRATCH_BYTES + 16 * nodes;
   const perLane = 32 * stride + slots * cols * (FEATURE_BYTES + 32) + 96 * nodes + shards * perShard;
-  return stride * (2 * cols + 16) + rules.outputs * (13 * stride + 68 * nodes + 8 * BINS + 1024) + lanes * perLane;
+  return (
+    stride * (2 * cols + 16) +
+    8 * BINS * cols +
+    rules.outputs * (13 * stride + 68 * nodes + 8 * BINS + 1024) +
+    lanes * perLane
+  );
 }
 
 /** The length of `codes`, and of `codesByRow`. */

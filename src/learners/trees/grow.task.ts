@@ -6,8 +6,11 @@ const SPLITS_PER_CALL = 256;
 
 /** A step grows one tree. */
 export function start(plan: Plan): (tree: number) => Trees {
-  const space = plan.workspaces[Atomics.add(plan.workspacesTaken, 0, 1)];
+  const seat = Atomics.add(plan.workspacesTaken, 0, 1);
+  const space = plan.workspaces[seat];
   const kernels = attachKernels(plan, space);
+  // The calling thread starts before any helper is asked.
+  if (seat === 0) kernels.prepare();
   return (tree) => {
     kernels.plant(drawRows(plan.rules, tree, space.drawCounts));
     while (kernels.branch(SPLITS_PER_CALL));

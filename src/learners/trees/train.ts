@@ -3,7 +3,7 @@ import { parallelMap } from "../../compute/team.ts";
 import { threadsFor } from "../../compute/threads.ts";
 import { sharedArray } from "../../core/arrays.ts";
 import { type Part, part } from "../../core/part.ts";
-import { binFeatures } from "../../prepare/bins.ts";
+import { binFeatures, edgeRoom } from "../../prepare/bins.ts";
 import { denseFeatures } from "../../prepare/features.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
 import { budget, likelyBytes } from "./budget.ts";
@@ -15,7 +15,7 @@ import type { TreeOptions } from "./options.ts";
 import { outOfBagScore } from "./out-of-bag.ts";
 import type { Plan } from "./plan.ts";
 import { rulesFor } from "./rules.ts";
-import { attachKernels, makeWindow, makeWorkspace } from "./workspace.ts";
+import { makeWindow, makeWorkspace } from "./workspace.ts";
 
 /** About a dozen levels, at a few operations each. */
 const OPERATIONS_PER_VALUE = 40;
@@ -30,7 +30,7 @@ export function train(data: TrainingData, options: TreeOptions, run: TrainingRun
   const wanted = threadsFor(work, Math.min(run.threads, nEstimators));
   return withArena(likelyBytes(data, rules, wanted), (arena) => {
     const codes = arena.array(Uint8Array, rows * cols);
-    const bins = binFeatures(features, { arena, codes }, run.threads);
+    const bins = binFeatures(features, { arena, codes, edges: edgeRoom(arena, cols) }, run.threads);
     const layout = layOutExact(bins.coarse);
     const { exactCols } = layout;
     const extent = { rows, cols, exactCols, setWords: setWords(bins.levels.reduce((a, b) => Math.max(a, b), 0)) };
@@ -41,7 +41,7 @@ export function train(data: TrainingData, options: TreeOptions, run: TrainingRun
       colCount: cols,
       windowRows,
       codes,
-      edges: arena.copy(bins.edges),
+      edges: bins.edges,
       coarse: arena.copy(bins.coarse),
       gaps: arena.copy(bins.gaps),
       levels: arena.copy(bins.levels),
@@ -66,7 +66,6 @@ export function train(data: TrainingData, options: TreeOptions, run: TrainingRun
     // Reading past a node in a window may take a row's number in the data for one in the window.
     if (!isWhole) arena.reserve(rows * cols);
     if (whole) copyExact(features, layout, whole.exact);
-    attachKernels(plan, plan.workspaces[0]).prepare();
     const trees = joinTrees(
       parallelMap({ start, source }, plan, nEstimators, threads, (finished) => run.progress(finished / nEstimators)),
     );

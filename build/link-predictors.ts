@@ -15,6 +15,7 @@ const REPLACED = new Map([
   [resolve("src/learners/bayes/scores.ts"), resolve(STAND_INS, "bayes-scores.ts")],
   [resolve("src/learners/linear/scores.ts"), resolve(STAND_INS, "scores.ts")],
   [resolve("src/learners/trees/batch.ts"), resolve(STAND_INS, "batch.ts")],
+  [resolve("src/learners/trees/sound.ts"), resolve(STAND_INS, "sound.ts")],
 ]);
 
 /**

@@ -1,2 +1,3 @@
 export { descend } from "./kernels/descend.as";
+export { isTree } from "./kernels/is-tree.as";
 export { sweep } from "./kernels/sweep.as";

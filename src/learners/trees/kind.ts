@@ -11,9 +11,10 @@ import { quote } from "../../core/wording.ts";
 import type { Needs } from "../base/definition.ts";
 import { suitsSweep } from "./batch.ts";
 import { singleTree } from "./describe.ts";
-import { readTrees, type Trees } from "./nodes.ts";
+import type { Trees } from "./nodes.ts";
 import { start } from "./predict.task.ts";
 import source from "./predict.task.ts?source";
+import { readTrees } from "./read.ts";
 import { treeExplainer } from "./shapley.ts";
 import { addLeaves } from "./walker.ts";
 

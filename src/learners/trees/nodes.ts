@@ -1,6 +1,4 @@
-import { type NumericArray, sharedArray } from "../../core/arrays.ts";
-import { arrayOf, check, type Part } from "../../core/part.ts";
-import type { Setting } from "../../core/predictor.ts";
+import { sharedArray } from "../../core/arrays.ts";
 
 // A split's test is `feature << FEATURE_SHIFT`, plus these flags. The numbers are stored in model files.
 export const GAP_GOES_RIGHT = 1;
@@ -67,19 +65,21 @@ export function branchShares({ nodes, weights }: Trees): Float64Array {
 
 /** Puts trees one after another, in shared memory. */
 export function joinTrees(list: readonly Trees[]): Trees {
-  const room = <T extends NumericArray>(name: keyof Trees, type: Parameters<typeof sharedArray<T>>[0]): T =>
-    sharedArray(
-      type,
-      list.reduce((length, trees) => length + trees[name].length, 0),
-    );
+  const lengths = { roots: 0, values: 0, sets: 0, entryValues: 0 };
+  for (const { roots, values, sets, entryValues } of list) {
+    lengths.roots += roots.length;
+    lengths.values += values.length;
+    lengths.sets += sets.length;
+    lengths.entryValues += entryValues.length;
+  }
   const all: Trees = {
-    roots: room("roots", Int32Array),
-    nodes: room("nodes", Int32Array),
-    values: room("values", Float64Array),
-    weights: room("weights", Float32Array),
-    sets: room("sets", Int32Array),
-    entryOutputs: room("entryOutputs", Uint16Array),
-    entryValues: room("entryValues", Float64Array),
+    roots: sharedArray(Int32Array, lengths.roots),
+    nodes: sharedArray(Int32Array, 2 * lengths.values),
+    values: sharedArray(Float64Array, lengths.values),
+    weights: sharedArray(Float32Array, lengths.values),
+    sets: sharedArray(Int32Array, lengths.sets),
+    entryOutputs: sharedArray(Uint16Array, lengths.entryValues),
+    entryValues: sharedArray(Float64Array, lengths.entryValues),
   };
   const next = { root: 0, node: 0, word: 0, entry: 0 };
   for (const trees of list) {
@@ -105,55 +105,4 @@ function shiftReferences({ nodes, values }: Trees, start: number, end: number, w
     if (test < SINGLE_LEAF) nodes[2 * node + 1] += entries;
     else if (test >= 0 && test & ON_CATEGORY) values[node] += words;
   }
-}
-
-/** After these checks every descent ends at a leaf of its own tree, and every index is in bounds. */
-export function readTrees(part: Part, { features, outputs }: Setting): Trees {
-  const weights = arrayOf(part, "weights", Float32Array, { allow: "nan" });
-  const entryValues = arrayOf(part, "entryValues", Float64Array);
-  const trees: Trees = {
-    roots: arrayOf(part, "roots", Int32Array, { below: weights.length }),
-    nodes: arrayOf(part, "nodes", Int32Array, { length: 2 * weights.length }),
-    values: arrayOf(part, "values", Float64Array, { length: weights.length, allow: "nan" }),
-    weights,
-    sets: arrayOf(part, "sets", Int32Array),
-    entryOutputs: arrayOf(part, "entryOutputs", Uint16Array, { length: entryValues.length, below: outputs }),
-    entryValues,
-  };
-  const { roots } = trees;
-  check(part, roots[0] === 0 && roots.every((root, tree) => tree === 0 || root > roots[tree - 1]), "roots");
-  const { levels } = features;
-  const parents = new Uint8Array(weights.length);
-  const isSound = (root: number, tree: number): boolean =>
-    isTree(trees, root, roots[tree + 1] ?? weights.length, levels, outputs, parents);
-  check(part, roots.every(isSound), "nodes");
-  return trees;
-}
-
-/** Each node but the root needs exactly one parent, which comes before it. */
-function isTree(trees: Trees, root: number, end: number, levels: Int32Array, outputs: number, parents: Uint8Array) {
-  const { nodes, values, weights, sets, entryValues } = trees;
-  let children = 0;
-  for (let node = root; node < end; node++) {
-    const test = nodes[2 * node];
-    const link = nodes[2 * node + 1];
-    const value = values[node];
-    if (!Number.isFinite(weights[node])) return false;
-    if (test < 0) {
-      const fits = test === SINGLE_LEAF ? link < outputs : -test <= outputs && link - test <= entryValues.length;
-      if (!fits || link < 0 || !Number.isFinite(value)) return false;
-      continue;
-    }
-    const feature = test >> FEATURE_SHIFT;
-    const left = node + link;
-    if (feature >= levels.length || link < 1 || left + 1 >= end || parents[left] | parents[left + 1]) return false;
-    parents[left] = 1;
-    parents[left + 1] = 1;
-    children += 2;
-    if (test & ON_CATEGORY) {
-      if (levels[feature] === 0 || value !== value >>> 0 || value + setWords(levels[feature]) > sets.length)
-        return false;
-    } else if (Number.isNaN(value)) return false;
-  }
-  return children === end - root - 1;
 }

@@ -89,7 +89,14 @@ export function featuresPerSplit(maxFeatures: TreeOptions["maxFeatures"], cols: 
 /** A power of two near the largest value, or 1 if that is less than `ordinary` doublings away. */
 export function unitOf(values: Float64Array, ordinary = 32): number {
   let largest = 0;
-  for (let i = 0; i < values.length; i++) largest = Math.max(largest, Math.abs(values[i]));
+  let least = 0;
+  for (let i = 0, { length } = values; i < length; i++) {
+    const value = values[i];
+    if (value > largest || value < least) {
+      largest = Math.abs(value);
+      least = -largest;
+    }
+  }
   const exponent = Math.min(1023, Math.floor(Math.log2(largest)));
   return largest === 0 || Math.abs(exponent) < ordinary ? 1 : 2 ** exponent;
 }

@@ -1,4 +1,5 @@
 import { expect, it, vi } from "vitest";
+import { withScratch } from "../../compute/kernels/arena.ts";
 import { matrix } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
 import { decisionTreeClassifier, decisionTreeRegressor } from "./decision-tree.ts";
@@ -39,6 +40,8 @@ it.each([
   for (const x of [records, numbers]) {
     const [whole, ...windowed] = [1e9, 30_000, 500].map((bytes) => {
       limit.bytes = bytes;
+      // Nor may it matter what an earlier job has left in the memory.
+      withScratch((arena) => arena.array(Uint8Array, 8e6).fill(bytes === 500 ? 255 : bytes % 251));
       return Buffer.from(learner.fit(x, y, { threads: x === records ? 2 : 1 }).toBytes());
     });
     expect(windowed.map((bytes) => bytes.equals(whole))).toEqual([true, true]);

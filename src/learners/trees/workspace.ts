@@ -1,6 +1,7 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
 import { type Bindings, bindKernels } from "../../compute/kernels/bind.ts";
 import type { Kernel } from "../../compute/kernels/load.ts";
+import type { ArrayType, NumericArray } from "../../core/arrays.ts";
 import { BINS } from "../../prepare/bins-layout.ts";
 import { valueReader } from "../../prepare/feature-value.ts";
 import { type ExactLayout, pickExact } from "./exact.ts";
@@ -27,44 +28,45 @@ export interface Extent {
 export const mostLeaves = (rows: number, { minLeafRows, maxLeaves, maxDepth }: Rules): number =>
   Math.min(Math.ceil(rows / minLeafRows), maxLeaves, 2 ** maxDepth);
 
-/** One thread's arrays, which kernels/settings.as.ts describes. */
+/** One thread's arrays, which kernels/settings.as.ts describes. Only a few need zeros, as a later tree finds none in the others. */
 export function makeWorkspace(arena: Arena, { rows, cols, setWords }: Extent, rules: Rules) {
   const width = rules.classes + 2;
   const leaves = mostLeaves(rows, rules);
   const entries = Math.min(rows, leaves * rules.classes);
+  const unset = <T extends NumericArray>(type: ArrayType<T>, length: number): T => arena.array(type, length, length);
   return {
-    drawCounts: arena.array(Int32Array, rows),
+    drawCounts: unset(Int32Array, rows),
     rows: arena.array(Int32Array, 2 * rows + SLACK),
-    pairs: arena.array(Float64Array, 4 * rows),
-    terms: arena.array(Float64Array, 2 * rows + SLACK),
-    someKeys: arena.array(Uint8Array, rows + SLACK),
-    otherKeys: arena.array(Uint8Array, rows + SLACK),
-    rowValues: arena.array(Float64Array, rows + SLACK),
-    picked: arena.array(Int32Array, rows + SLACK),
-    totals: arena.array(Float64Array, width),
-    lefts: arena.array(Float64Array, width),
-    channelClasses: arena.array(Int32Array, width),
+    pairs: unset(Float64Array, 4 * rows),
+    terms: unset(Float64Array, 2 * rows + SLACK),
+    someKeys: unset(Uint8Array, rows + SLACK),
+    otherKeys: unset(Uint8Array, rows + SLACK),
+    rowValues: unset(Float64Array, rows + SLACK),
+    picked: unset(Int32Array, rows + SLACK),
+    totals: unset(Float64Array, width),
+    lefts: unset(Float64Array, width),
+    channelClasses: unset(Int32Array, width),
     classChannels: arena.array(Int32Array, width),
     sums: arena.array(Float64Array, BINS * width),
-    counts: arena.array(Int32Array, BINS),
+    counts: unset(Int32Array, BINS),
     marks: arena.array(Uint8Array, BINS),
     order: arena.array(Uint8Array, BINS + SLACK),
-    gains: arena.array(Float64Array, 2 * BINS + SLACK),
-    sides: arena.array(Uint8Array, BINS),
-    sorting: arena.array(Uint8Array, 2 * BINS + 12 * MOST_SORTED),
-    shuffled: arena.array(Int32Array, cols),
-    constants: arena.array(Int32Array, 2 * cols),
-    shortlist: arena.array(Float64Array, 2 * cols),
-    drafts: arena.array(Float64Array, 6 * leaves),
-    waiting: arena.array(Int32Array, leaves),
-    nodes: arena.array(Int32Array, 4 * leaves),
-    values: arena.array(Float64Array, 2 * leaves),
-    weights: arena.array(Float32Array, 2 * leaves),
+    gains: unset(Float64Array, 2 * BINS + SLACK),
+    sides: unset(Uint8Array, BINS),
+    sorting: unset(Uint8Array, 2 * BINS + 12 * MOST_SORTED),
+    shuffled: unset(Int32Array, cols),
+    constants: unset(Int32Array, 2 * cols),
+    shortlist: unset(Float64Array, 2 * cols),
+    drafts: unset(Float64Array, 6 * leaves),
+    waiting: unset(Int32Array, leaves),
+    nodes: unset(Int32Array, 4 * leaves),
+    values: unset(Float64Array, 2 * leaves),
+    weights: unset(Float32Array, 2 * leaves),
     // A leaf may hold a split that it never got children for.
-    sets: arena.array(Int32Array, 2 * leaves * setWords),
-    entryOutputs: arena.array(Uint16Array, entries),
-    entryValues: arena.array(Float64Array, entries),
-    lengths: arena.array(Int32Array, 4),
+    sets: unset(Int32Array, 2 * leaves * setWords),
+    entryOutputs: unset(Uint16Array, entries),
+    entryValues: unset(Float64Array, entries),
+    lengths: unset(Int32Array, 4),
   };
 }
 

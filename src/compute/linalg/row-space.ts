@@ -35,17 +35,22 @@ export function withRowSpace<Result>(
     const reflect = (vector: Float64Array, mirror: Float64Array): void =>
       addScaled(vector.byteOffset, -2 * along(vector, mirror), mirror.byteOffset, cols);
 
+    const roots = new Float64Array(rows).map((_, i) => Math.sqrt(weights?.[i] ?? 1));
+    const noises = roundingOf(all, roots, scalings);
     const data = new Float64Array(rows * rows);
     const squares = all.map((row) => along(row, row));
     const steps: { mirror: Float64Array; pivot: number }[] = [];
-    for (let k = 0, left = [...all.keys()]; k < rows; k++) {
+    for (let left = [...all.keys()]; left.length > 0; ) {
       const longest = left.reduce((best, i) => (squares[i] > squares[best] ? i : best));
-      if (squares[longest] === 0) break;
       left = left.filter((i) => i !== longest);
       const mirror = all[longest];
+      // What is left of a row that others explain is rounding, which in a large column would pass for a direction.
+      for (let j = 0; j < cols; j++) if (Math.abs(mirror[j]) <= roots[longest] * noises[j]) mirror[j] = 0;
       const largest = largestMagnitude(mirror);
+      if (largest === 0) continue;
+      const k = steps.length;
       const pivot = Math.max(mirror.indexOf(largest), mirror.indexOf(-largest));
-      data[longest * rows + k] = -Math.sign(mirror[pivot]) * Math.sqrt(squares[longest]);
+      data[longest * rows + k] = -Math.sign(mirror[pivot]) * Math.sqrt(along(mirror, mirror));
       mirror[pivot] -= data[longest * rows + k];
       normalise(mirror.byteOffset, cols);
       steps.push({ mirror, pivot });
@@ -74,4 +79,15 @@ export function withRowSpace<Result>(
     };
     return use({ coordinates: { data, rows, cols: rows }, expand });
   });
+}
+
+/** For each column, what centring and the reflections may leave of a value that should be 0, in a row of weight 1. */
+function roundingOf(all: readonly Float64Array[], roots: Float64Array, { center, factor }: Scalings): Float64Array {
+  const sizes = new Float64Array(all[0].length);
+  all.forEach((row, i) => {
+    for (let j = 0; j < row.length && roots[i] > 0; j++) sizes[j] = Math.max(sizes[j], Math.abs(row[j]) / roots[i]);
+  });
+  return sizes.map(
+    (size, j) => Number.EPSILON * (32 * Math.sqrt(all.length) * size + 2 * Math.abs(center[j] * factor[j])),
+  );
 }

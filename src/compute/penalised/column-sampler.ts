@@ -7,11 +7,11 @@ import { type Columns, columnDots } from "./columns.ts";
 import { refinedSlopes, sufficeForAll } from "./dual-iteration.ts";
 import { dualSystem, type Rows } from "./dual-ridge.ts";
 import { penalisedKernels } from "./kernels.ts";
-import { type Coordinates, centredSquare, isGraded, type Sample, type Sampler } from "./sample.ts";
+import { type Coordinates, centredSquare, type Sample, type Sampler } from "./sample.ts";
 import { sparseRidge } from "./sparse-ridge.ts";
 
 /** Up to here, a matrix of all pairs of sparse rows costs less than iterating does. */
-const MOST_DIRECT_ROWS = 400;
+export const MOST_DIRECT_ROWS = 400;
 /** With fewer multiplications, or rows, a direct solution takes no longer than a rough one and its correction. */
 const LEAST_ROUGH_WORK = 2e7;
 const FEWEST_ROUGH_ROWS = 64;
@@ -67,7 +67,7 @@ export function columnSampler(columns: Columns, y: Float64Array, intercept: bool
       ridge: () => dualSystem(columns, ownProducts(), view),
       quickRidge: (lambda) => quickRidge(view, lambda),
       ...(x &&
-        (rows > MOST_DIRECT_ROWS || isGraded({ span })) && {
+        rows > MOST_DIRECT_ROWS && {
           iterativeRidge(options, start) {
             const { slopes, residuals, offset, solve } = sparseRidge(
               { x, y, shares, squares: self.squares, intercept },

@@ -76,3 +76,10 @@ test("wide ridge with large columns fits light rows beside a heavy one as it doe
   });
   expect(meanSquare(near, far)).toBeLessThan(1e-12);
 });
+
+test("wide huberRegressor passes through few rows by its large columns alone", () => {
+  const { x, y } = made(8, 40, (j) => (j < 12 ? 1e12 : 1));
+  const model = huberRegressor({ standardize: false }).fit(x, y);
+  expect(meanSquare(model.predict(x), y)).toBeLessThan(1e-20);
+  expect(Math.max(...model.coefficients.map(Math.abs))).toBeLessThan(1e-10);
+});

@@ -1,7 +1,9 @@
 import { targetScaling } from "../../compute/linalg/reduce.ts";
 import { withRowSpace } from "../../compute/linalg/row-space.ts";
-import { matrixRows } from "../../compute/linalg/row-stream.ts";
+import { matrixRows, type RowSource } from "../../compute/linalg/row-stream.ts";
+import { MOST_DIRECT_ROWS } from "../../compute/penalised/column-sampler.ts";
 import { isGraded } from "../../compute/penalised/sample.ts";
+import { addRow, type SparseRows } from "../../core/sparse.ts";
 import type { Stats } from "../../prepare/column-stats.ts";
 import type { ScaledProblem } from "./linear-data.ts";
 import type { LinearScores } from "./scores.ts";
@@ -22,9 +24,14 @@ export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
   fit: (problem: ScaledProblem) => Fit,
 ): Fit {
   const problem = { ...given, span: unitSpan(given, stats) };
-  const { source, sparse, scalings } = problem;
-  const { rows, cols } = source;
-  if (!isGraded(problem) || !penalisesSquares || sparse || cols <= rows) return fit(problem);
+  const { sparse, scalings } = problem;
+  const { rows } = problem.source;
+  const cols = scalings.center.length - 1;
+  // Many sparse rows are solved by iterating, which does not mind the columns' units.
+  if (!isGraded(problem) || !penalisesSquares || (sparse && rows > MOST_DIRECT_ROWS)) return fit(problem);
+  const source = sparse ? joinedRows(problem.source, sparse) : problem.source;
+  const dense = { ...problem, source, sparse: undefined };
+  if (cols <= rows) return fit(dense);
   const target = targetScaling(scalings);
   const center = new Float64Array(rows + 1).fill(target.center, rows);
   const factor = new Float64Array(rows + 1).fill(1).fill(target.factor, rows);
@@ -32,11 +39,22 @@ export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
   const sizes = problem.weights?.map((weight) => weight || 1);
   return withRowSpace({ source, scalings, weights: sizes }, ({ coordinates, expand }) => {
     const data = coordinates.data.map((value, at) => value / Math.sqrt(sizes?.[Math.floor(at / rows)] ?? 1));
-    const found = fit({ ...problem, source: matrixRows({ ...coordinates, data }), scalings: { center, factor } });
+    const found = fit({ ...dense, source: matrixRows({ ...coordinates, data }), scalings: { center, factor } });
     const slopes = expand({ data: found.scores.weights, rows: 1, cols: rows }).data;
     const weights = slopes.map((slope, j) => slope * scalings.factor[j] + 0);
     return { ...found, scores: { ...found.scores, center: scalings.center.slice(0, cols), weights } };
   });
+}
+
+function joinedRows(dense: RowSource, sparse: SparseRows): RowSource {
+  const cols = dense.cols + sparse.cols;
+  const read: RowSource["read"] = (start, end, out) => {
+    for (let row = start, at = 0; row < end; row++, at += cols) {
+      dense.read(row, row + 1, out.subarray(at));
+      addRow(sparse, row, 1, out.fill(0, at + dense.cols, at + cols), at + dense.cols);
+    }
+  };
+  return { rows: dense.rows, cols, read };
 }
 
 /** Small columns do not count beside so many large ones that these suffice for any fit. */

@@ -1,9 +1,9 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
+import { layoutKernels } from "../../compute/kernels/layout.ts";
 import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
 import { productKernels } from "../../compute/kernels/product.ts";
 import { type Tile, tile } from "../../compute/kernels/tile.ts";
 import { orthonormalise } from "../../compute/linalg/orthonormalise.ts";
-import { transposed } from "../../compute/linalg/transpose.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
 import wasm from "./axes.as.ts?wasm";
@@ -40,10 +40,12 @@ export function chooseAxes(
   arena: Arena,
 ): Float32Array {
   const { rows, cols } = sample;
-  const most = mostAxes(cols);
+  // Few rows are cheap to scan, and never repay many axes.
+  const most = Math.min(mostAxes(cols), AXES_STEP * Math.ceil(Math.sqrt(size.rows) / 20));
+  const { transpose } = layoutKernels(arena.memory);
   const { fillNoise, addSurvivors } = loadKernels<Record<"fillNoise" | "addSurvivors", Kernel>>(wasm, arena.memory);
   const { addProduct, addTransposedProduct } = productKernels(arena.memory, 4);
-  const [x, axes, projected] = [rows * cols, cols * most, rows * most].map((length) =>
+  const [x, axes, turned, projected] = [rows * cols, cols * most, cols * most, rows * most].map((length) =>
     arena.array(Float32Array, length),
   );
   const axesTile = tile(axes.byteOffset, cols, most);
@@ -67,9 +69,11 @@ export function chooseAxes(
     axes.fill(0);
     for (const query of queries) projected.fill(0, query * most, (query + 1) * most);
     inBlocks((some, theirs) => addTransposedProduct(axesTile, some, theirs));
-    const basis = transposed({ data: new Float64Array(axes), rows: cols, cols: most });
-    orthonormalise(basis, random, 0);
-    axes.set(transposed(basis).data);
+    transpose(4, turned.byteOffset, 4 * cols, axes.byteOffset, 4 * most, cols, most);
+    const basis = new Float64Array(turned);
+    orthonormalise({ data: basis, rows: most, cols }, random, 0);
+    turned.set(basis);
+    transpose(4, axes.byteOffset, 4 * most, turned.byteOffset, 4 * cols, most, cols);
     projected.fill(0);
     inBlocks((some, theirs) => addProduct(theirs, some, axesTile));
   }

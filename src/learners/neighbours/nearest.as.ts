@@ -74,6 +74,7 @@ export function meet(distance: f64, point: usize): void {
   listEnd += ENTRY;
   const values = heap;
   const size = k;
+  if (vacant === 0 && distance === load<f64>(values)) return;
   // The heap fills from its end, as in Floyd's construction, so there is no limit until it is full.
   let at: usize = vacant > 0 ? --vacant : 0;
   for (let child: usize = 2 * at + 1; child < size; at = child, child = 2 * child + 1) {

@@ -94,7 +94,7 @@ it("stays exact where it leaves out columns that hardly vary, even if they alone
 
 it("stores all rows exactly, though a sample has suggested too small a form", () => {
   // The sample takes a short run from each long stretch, so it misses these rows.
-  const rows = draw(6000, 30, 1, (random, i) => (i > 5900 ? random.normal() : 0));
+  const rows = draw(6000, 50, 1, (random, i) => (i > 5900 ? random.normal() : 0));
   expect(indexPart(expectExact(rows, rows.slice(-5), {}, 3)).arrays.palette).toBeUndefined();
   const dense = draw(300, 2000, 1, (random, i) => (i < 290 ? 0 : 1 + random.below(2)));
   expectExact(dense, dense.slice(-3), {}, 3);

@@ -12,7 +12,8 @@ import { planStorage } from "./store-points.ts";
 import { surveyRows } from "./survey.ts";
 import { rowNumbers } from "./voters.ts";
 
-const SURVEY_BYTES_PER_COLUMN = 4000;
+/** For a block of rows in several forms, and for the samples, which grow with the rows. */
+const surveyBytes = (rows: number, cols: number): number => cols * Math.min(4000, 600 + rows);
 const ARENA_LIMIT = 3.5e9;
 
 type Index = Pick<Part, "params" | "arrays">;
@@ -59,7 +60,7 @@ function leafIndex({ features }: TrainingData): Index {
 function sketchIndex(data: TrainingData, squared: boolean, run: TrainingRun): Index {
   const { features } = data;
   const { rows, cols } = features;
-  return withArena(SURVEY_BYTES_PER_COLUMN * cols, (arena) => {
+  return withArena(surveyBytes(rows, cols), (arena) => {
     const survey = surveyRows(features, arena);
     const storage = planStorage(features, survey, arena);
     const recipe = planSketch(features, survey, squared, storage.entries, arena);

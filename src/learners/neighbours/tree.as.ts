@@ -1,23 +1,25 @@
-// The search of a k-d tree; tree.ts describes it. A cell's distance is updated split by split, as in Arya and Mount
-// (1993), "Algorithms for fast vector quantization". Each thread has its own globals.
+// The search of a k-d tree; tree.ts describes it. A query goes down to a leaf without a branch, and comes back for each
+// sibling whose box is near enough. Each thread has its own globals.
 import { answer, clear, cols, count, heap, meet, squared } from "./nearest.as";
 
 export { setQuestion, setVoters } from "./nearest.as";
 
-/** Rounding must not rule out a cell that holds a tie. */
+/** Rounding must not rule out a box that holds a tie. */
 const SHORTFALL = 1 - 1e-9;
 /** A distance only grows, so after each stretch of this many columns, a group that is beyond the limit is given up. */
 const STRETCH: usize = 32;
 
 let firstLeaf: usize = 0;
 let groups: usize = 0;
-/** Per leaf, each column's least value and then each one's greatest. An odd last column is left out. */
+/** Per node, each column's least value and then each one's greatest. An odd column is followed by one without bounds. */
 let boxes: usize = 0;
 let splitColumns: usize = 0;
 let splitValues: usize = 0;
 let query: usize = 0;
-/** What each column adds to the current cell's distance. */
-let gaps: usize = 0;
+/** Room for a group's distances, and then for the siblings that wait. */
+let space: usize = 0;
+/** A float64 that the node is at least as far as, then its number, and its groups' start and end. */
+const SIBLING: usize = 24;
 
 function addTerm(squares: bool, sum: v128, a: v128, b: v128): v128 {
   const difference = f64x2.sub(a, b);
@@ -47,7 +49,7 @@ function scanLeaf(squares: bool, start: usize, end: usize): void {
       within = early | (i64x2.bitmask(f64x2.le(s2, limit)) << 4) | (i64x2.bitmask(f64x2.le(s3, limit)) << 6);
     } while (within !== 0 && own !== last);
     if (within === 0) continue;
-    const sums = gaps + cols * 8;
+    const sums = space;
     v128.store(sums, s0);
     v128.store(sums, s1, 16);
     v128.store(sums, s2, 32);
@@ -70,91 +72,112 @@ export function scanMagnitudes(start: usize, end: usize): void {
   inline.always(scanLeaf(false, start, end));
 }
 
-/** A leaf's own box is often much smaller than its cell. */
-function distanceToBox(leaf: usize): f64 {
-  const width = cols * 8;
-  const least = boxes + 2 * leaf * width;
-  const zero = f64x2.splat(0);
-  let sums = zero;
-  for (let j: usize = 0; j + 8 < width; j += 16) {
+/** The bytes of a box's least values. */
+function sideOf(width: usize): usize {
+  return ((width + 1) & ~1) * 8;
+}
+
+function isBeyond(node: usize): bool {
+  const side = sideOf(cols);
+  const least = boxes + 2 * node * side;
+  let sums = f64x2.splat(0);
+  for (let j: usize = 0; j !== side; j += 16) {
     const own = v128.load(query + j);
-    const nearest = f64x2.pmin(f64x2.pmax(own, v128.load(least + j)), v128.load(least + width + j));
+    const nearest = f64x2.pmin(f64x2.pmax(own, v128.load(least + j)), v128.load(least + side + j));
     sums = inline.always(addTerm(squared, sums, own, nearest));
   }
-  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
+  return (f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1)) * SHORTFALL > load<f64>(heap);
 }
 
-/** `start` and `end` count groups. */
-function visit(node: usize, start: usize, end: usize, cell: f64): void {
-  if (node >= firstLeaf) {
-    if (inline.always(distanceToBox(node - firstLeaf)) * SHORTFALL > load<f64>(heap)) return;
-    if (squared) scanSquares(start, end);
-    else scanMagnitudes(start, end);
-    return;
+/** Goes down from a node, whose groups are from `start` to `end`. Gives the end of the siblings that now wait. */
+function descend(waiting: usize, node: usize, start: usize, end: usize): usize {
+  const limit = load<f64>(heap);
+  const isLeaf = node >= firstLeaf;
+  while (node < firstLeaf) {
+    const own = load<f64>(query + load<usize>(splitColumns + node * 4) * 8);
+    const split = splitValues + node * 16;
+    const right = (own - load<f64>(split) >= load<f64>(split, 8) - own) as usize;
+    const offset = own - load<f64>(split + 8 - 8 * right);
+    const bound = squared ? offset * offset : abs(offset);
+    const middle = (start + end) >> 1;
+    store<f64>(waiting, bound);
+    store<usize>(waiting, 2 * node + 1 - right, 8);
+    store<usize>(waiting, middle - ((middle - start) & -right), 12);
+    store<usize>(waiting, end - ((end - middle) & -right), 16);
+    waiting += ((bound <= limit) as usize) * SIBLING;
+    node = 2 * node + right;
+    start += (middle - start) & -right;
+    end = middle + ((end - middle) & -right);
   }
-  const column = load<usize>(splitColumns + node * 4) * 8;
-  const middle = (start + end) >> 1;
-  const toLeft = load<f64>(query + column) - load<f64>(splitValues + node * 16);
-  const toRight = load<f64>(splitValues + node * 16, 8) - load<f64>(query + column);
-  const right = toLeft >= toRight;
-  visit(2 * node + (right as usize), select(middle, start, right), select(end, middle, right), cell);
-
-  const oldGap = load<f64>(gaps + column);
-  const toOther = max(toLeft, toRight);
-  const gap = squared ? toOther * toOther : toOther;
-  cell += gap - oldGap;
-  if (cell * SHORTFALL > load<f64>(heap)) return;
-  store<f64>(gaps + column, gap);
-  visit(2 * node + (!right as usize), select(start, middle, right), select(middle, end, right), cell);
-  store<f64>(gaps + column, oldGap);
+  if (!isLeaf && inline.always(isBeyond(node))) return waiting;
+  if (squared) scanSquares(start, end);
+  else scanMagnitudes(start, end);
+  return waiting;
 }
 
-/** Writes the boxes of a subtree's `leaves`. Its row-major rows are those of the groups from `start` to `end`. */
+/** Writes the boxes of a node and all below it. Its row-major rows are those of the groups from `start` to `end`. */
 export function fillBoxes(
-  to: usize,
+  all: usize,
   leaves: usize,
   rows: usize,
-  rowsEnd: usize,
+  points: usize,
   width: usize,
+  node: usize,
   start: usize,
   end: usize,
 ): void {
-  if (leaves > 1) {
+  const side = sideOf(width);
+  const to = all + 2 * node * side;
+  let first = rows + start * 8 * width * 8;
+  let stop = rows + min(points, end * 8) * width * 8;
+  let step = width * 8;
+  if (node < leaves) {
     const middle = (start + end) >> 1;
-    fillBoxes(to, leaves / 2, rows, rowsEnd, width, start, middle);
-    fillBoxes(to + leaves * width, leaves / 2, rows, rowsEnd, width, middle, end);
-    return;
+    fillBoxes(all, leaves, rows, points, width, 2 * node, start, middle);
+    fillBoxes(all, leaves, rows, points, width, 2 * node + 1, middle, end);
+    // The children's four corners stand for their rows.
+    first = all + 4 * node * side;
+    stop = first + 4 * side;
+    step = side;
   }
-  const stop = min(rowsEnd, rows + end * 8 * width);
-  for (let j: usize = 0; j + 8 < width; j += 16) {
+  for (let j: usize = 0; j !== side; j += 16) {
     let least = f64x2.splat(f64.POSITIVE_INFINITY);
     let greatest = f64x2.neg(least);
-    for (let at = rows + start * 8 * width + j; at < stop; at += width) {
+    for (let at = first + j; at < stop; at += step) {
       least = f64x2.pmin(least, v128.load(at));
       greatest = f64x2.pmax(greatest, v128.load(at));
     }
     v128.store(to + j, least);
-    v128.store(to + width + j, greatest);
+    v128.store(to + side + j, greatest);
+  }
+  if (width & 1) {
+    store<f64>(to + side - 8, f64.NEGATIVE_INFINITY);
+    store<f64>(to + 2 * side - 8, f64.POSITIVE_INFINITY);
   }
 }
 
-/** `space` has a float64 per column, and eight more. */
-export function setTree(values: usize, bounds: usize, nodes: usize, columns: usize, splits: usize, space: usize): void {
-  boxes = bounds;
+export function setTree(values: usize, bounds: usize, nodes: usize, columns: usize, splits: usize, own: usize): void {
   groups = values;
+  boxes = bounds;
   firstLeaf = nodes;
   splitColumns = columns;
   splitValues = splits;
-  gaps = space;
+  space = own;
 }
 
 /** Answers row-major queries. */
 export function find(out: usize, queries: usize, rows: usize): void {
-  for (let i: usize = 0; i < cols; i++) store<f64>(gaps + i * 8, 0);
+  const bottom = space + 64;
   for (let row: usize = 0; row < rows; row++) {
     query = queries + row * cols * 8;
     clear();
-    visit(1, 0, (count + 7) >> 3, 0);
+    let waiting = descend(bottom, 1, 0, (count + 7) >> 3);
+    while (waiting !== bottom) {
+      waiting -= SIBLING;
+      const node = load<usize>(waiting, 8);
+      if (load<f64>(waiting) <= load<f64>(heap) && !inline.always(isBeyond(node)))
+        waiting = descend(waiting, node, load<usize>(waiting, 12), load<usize>(waiting, 16));
+    }
     out = answer(out);
   }
 }

@@ -19,6 +19,7 @@ export type Tree = {
 /** A tree in a kernel's memory, with its arrays as addresses. Each group of `values` is column-major. */
 export type StagedTree = Staged<Tree & Pick<Points, "values">> & Readonly<Record<"firstLeaf" | "boxes", number>>;
 
+const DEEPEST = 32;
 const LEAF_POINTS = 4 * GROUP;
 
 /** The number of the first leaf: nodes below it have a split. */
@@ -45,10 +46,10 @@ export function stageTree(arena: Arena, tree: Tree, { values, count, cols }: Poi
   // The rows start a group late, so that each group moves to a place that has been read.
   grouped.set(values, GROUP * cols);
   const leaves = tree.splitColumns.length;
-  const boxes = arena.array(Float64Array, 2 * leaves * cols).byteOffset;
+  const boxes = arena.array(Float64Array, 4 * leaves * roundUp(cols, 2)).byteOffset;
   const rows = address + 8 * GROUP * cols;
   const { fillBoxes } = loadKernels<{ fillBoxes: Kernel }>(wasm, arena.memory);
-  fillBoxes(boxes, leaves, rows, rows + 8 * count * cols, 8 * cols, 0, Math.ceil(count / GROUP));
+  fillBoxes(boxes, leaves, rows, count, cols, 1, 0, Math.ceil(count / GROUP));
   for (let to = address, end = address + 8 * count * cols; to < end; to += 8 * GROUP * cols)
     transpose(8, to, 8 * GROUP, to + 8 * GROUP * cols, 8 * cols, GROUP, cols);
   return {
@@ -61,7 +62,7 @@ export function stageTree(arena: Arena, tree: Tree, { values, count, cols }: Poi
 }
 
 /** What one thread needs for itself. */
-export const treeSpaceBytes = ({ count, cols }: Points): number => pollBytes(count) + 8 * (cols + GROUP);
+export const treeSpaceBytes = ({ count }: Points): number => pollBytes(count) + 8 * GROUP + 24 * DEEPEST;
 
 export function treeFinder(poll: Poll, tree: StagedTree, space: number): Finder {
   const { setTree, find } = pollKernels<Record<"setTree" | "find", Kernel>>(wasm, poll, space);

@@ -2,7 +2,7 @@ import type { Round } from "../../compute/team.ts";
 import { Grower } from "./grower.ts";
 import { weightedQuantile } from "./quantile.ts";
 import { ADD_LEAVES, NODE } from "./steps.ts";
-import { BLOCK, GRADIENT, HESSIAN, ROWS, type Workspace } from "./workspace.ts";
+import { BLOCK, type Common, GRADIENT, HESSIAN, type Lane, ROWS } from "./workspace.ts";
 
 /** Newton's step overshoots by far where a class is rare, so no leaf moves the log odds further than this. */
 const LONGEST_LOG_ODDS_STEP = 4;
@@ -11,9 +11,10 @@ const LONGEST_LOG_ODDS_STEP = 4;
 export const scaleFor = (total: number): number => 2 ** Math.min(120, Math.floor(30 - Math.log2(total)));
 
 /** Grows an output's tree, which takes a Newton step on the loss (Friedman 2001), and adds it to the rows' scores. */
-export function treeAdder(space: Workspace, round: Round): (output: number) => void {
-  const { rules, rows, shards, order, scales, measures, firstWatched, targets, scores, weights } = space;
-  const grower = new Grower(space, round);
+export function treeAdder(space: Common, lane: Lane, round: Round): (output: number) => void {
+  const { rules, rows, measures, firstWatched, targets, scores, weights } = space;
+  const { shards, order, scales } = lane;
+  const grower = new Grower(space, lane, round);
   const longest = rules.logLoss ? LONGEST_LOG_ODDS_STEP : Infinity;
   const residuals = new Float64Array(rules.quantile > 0 ? rows : 0);
   const shares = new Float64Array(residuals.length);

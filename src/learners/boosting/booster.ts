@@ -26,7 +26,7 @@ export class Booster {
     this.trees = trees;
     this.round = round;
     this.random = new Random(seed, 1);
-    this.addTree = lanes.length === 1 ? treeAdder({ ...common, ...lanes[0] }, round) : undefined;
+    this.addTree = lanes.length === 1 ? treeAdder(common, lanes[0], round) : undefined;
     let weight = 0;
     for (let row = 0; row < rows; row++) weight += weights[row];
     common.weightScale[0] = scaleFor(weight);

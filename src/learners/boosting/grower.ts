@@ -4,14 +4,15 @@ import { Random } from "../../core/random.ts";
 import * as step from "./steps.ts";
 import {
   BAND,
+  type Common,
   DRAW_KEY,
   FEATURE_BYTES,
   GRADIENT,
   HESSIAN,
+  type Lane,
   ROWS,
   SET_WORDS,
   type Tree,
-  type Workspace,
 } from "./workspace.ts";
 
 /** In additions to a bin. Less work than this is done before another thread has fetched the data. */
@@ -30,7 +31,8 @@ interface Candidate {
 
 /** Grows one tree at a time, the best split first, building only the smaller child's histogram (Ke et al. 2017). */
 export class Grower {
-  private readonly space: Workspace;
+  private readonly space: Common;
+  private readonly lane: Lane;
   private readonly round: Round;
   private readonly steps: step.Steps;
   private readonly leftSums: Int32Array;
@@ -45,10 +47,11 @@ export class Grower {
   private candidates: Candidate[] = [];
   private freeSlots: number[] = [];
 
-  constructor(space: Workspace, round: Round) {
+  constructor(space: Common, lane: Lane, round: Round) {
     this.space = space;
+    this.lane = lane;
     this.round = round;
-    this.steps = new step.Steps(space);
+    this.steps = new step.Steps(space, lane);
     this.tree = space.grown[0];
     this.leftSums = new Int32Array(this.tree.sums.length);
     this.bins = space.sizes.reduce((sum, size) => sum + size, 0);
@@ -56,7 +59,7 @@ export class Grower {
 
   /** Runs an action, on all threads if it is `work` enough. Returns the number of its parts. */
   run(action: number, work: number): number {
-    const { order, shards } = this.space;
+    const { order, shards } = this.lane;
     const parts = work < SMALLEST_SHARED_STEP ? 1 : shards.length;
     order[step.ACTION] = action;
     order[step.PARTS] = parts;
@@ -67,7 +70,8 @@ export class Grower {
 
   /** Needs the gradients and the scales. Returns the number of nodes. */
   grow(output: number): number {
-    const { order, stage, grown, sizes, histograms, shards, rows, cols, rules } = this.space;
+    const { stage, grown, sizes, rows, cols, rules } = this.space;
+    const { order, histograms, shards } = this.lane;
     const { kernels } = this.steps;
     const { lefts, sums, sumsAt } = grown[output];
     order[step.OUTPUT] = output;
@@ -97,7 +101,8 @@ export class Grower {
   }
 
   private split({ node, depth, slot }: Candidate): void {
-    const { order, gains, rules } = this.space;
+    const { rules } = this.space;
+    const { order, gains } = this.lane;
     const { lefts, sums, features } = this.tree;
     const left = this.size;
     this.size += 2;
@@ -127,7 +132,8 @@ export class Grower {
   }
 
   private build(action: number, node: number, slot: number, added: number, moved: number): void {
-    const { order, cols, shards } = this.space;
+    const { cols } = this.space;
+    const { order, shards } = this.lane;
     order[step.BUILT] = node;
     order[step.BUILT_SLOT] = slot;
     // With a band of features for each thread, a histogram is built, subtracted and scanned in one thread's cache.
@@ -140,7 +146,8 @@ export class Grower {
 
   /** Finds the best splits of the node that was just built and, if it has a slot, of its sibling. */
   private search(depth: number, sibling: number, siblingSlot: number): void {
-    const { order, cols } = this.space;
+    const { cols } = this.space;
+    const { order } = this.lane;
     const built = order[step.BUILT];
     order[step.SIBLING] = sibling;
     order[step.SIBLING_SLOT] = siblingSlot;
@@ -158,7 +165,8 @@ export class Grower {
   }
 
   private drawFeatures(offset: number, any: boolean): void {
-    const { gains, cols, rules } = this.space;
+    const { cols, rules } = this.space;
+    const { gains } = this.lane;
     this.steps.kernels.markFeatures(this.steps.gains + 4 * offset, cols, +(any && !this.draw));
     if (!any || !this.draw) return;
     const { random, shuffled } = this.draw;
@@ -172,7 +180,8 @@ export class Grower {
   }
 
   private consider(node: number, depth: number, slot: number, offset: number): void {
-    const { gains, sizes, isCategory, histograms, shards, cols } = this.space;
+    const { sizes, isCategory, cols } = this.space;
+    const { gains, histograms, shards } = this.lane;
     const { sums, sumsAt, setsAt, features, cuts } = this.tree;
     const { candidates, steps } = this;
     const feature = steps.kernels.bestFeature(steps.gains + 4 * offset, cols);

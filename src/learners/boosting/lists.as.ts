@@ -25,12 +25,22 @@ export function drawRows(drawn: usize, others: usize, first: u32, end: u32, key:
   return (next - drawn) >> 2;
 }
 
-function fourCodes(list: usize, codes: usize): u32 {
-  return (
-    u32(load<u8>(codes + load<u32>(list))) |
-    (u32(load<u8>(codes + load<u32>(list, 4))) << 8) |
-    (u32(load<u8>(codes + load<u32>(list, 8))) << 16) |
-    (u32(load<u8>(codes + load<u32>(list, 12))) << 24)
+/** In the lowest four bytes. */
+function fourCodes(list: usize, codes: usize): v128 {
+  let four = v128.load32_zero(codes + load<u32>(list));
+  four = v128.load8_lane(codes + load<u32>(list, 4), four, 1);
+  four = v128.load8_lane(codes + load<u32>(list, 8), four, 2);
+  return v128.load8_lane(codes + load<u32>(list, 12), four, 3);
+}
+
+function eightCodes(list: usize, codes: usize): v128 {
+  return v128.shuffle<i32>(
+    inline.always(fourCodes(list, codes)),
+    inline.always(fourCodes(list + 16, codes)),
+    0,
+    4,
+    1,
+    5,
   );
 }
 
@@ -42,10 +52,12 @@ function markSides(list: usize, count: usize, codes: usize, set: usize, sides: u
   const seven = i8x16.splat(7);
   const sixteen = i8x16.splat(16);
   for (const stop = list + (count << 2); list < stop; list += 64, sides += 2) {
-    let keys = i32x4.splat(inline.always(fourCodes(list, codes)));
-    keys = i32x4.replace_lane(keys, 1, inline.always(fourCodes(list + 16, codes)));
-    keys = i32x4.replace_lane(keys, 2, inline.always(fourCodes(list + 32, codes)));
-    keys = i32x4.replace_lane(keys, 3, inline.always(fourCodes(list + 48, codes)));
+    const keys = v128.shuffle<i64>(
+      inline.always(eightCodes(list, codes)),
+      inline.always(eightCodes(list + 32, codes)),
+      0,
+      2,
+    );
     const place = i8x16.shr_u(keys, 3);
     const bytes = v128.or(i8x16.swizzle(low, place), i8x16.swizzle(high, i8x16.sub(place, sixteen)));
     const bit = i8x16.swizzle(powers, v128.and(keys, seven));

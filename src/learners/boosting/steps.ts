@@ -3,13 +3,14 @@ import { boostingKernels } from "./kernels.ts";
 import {
   BAND,
   BLOCK,
+  type Common,
   CUT_KEY,
   DRAW_KEY,
   FEATURE_BYTES,
   HESSIAN,
+  type Lane,
   SET_WORDS,
   type Shard,
-  type Workspace,
 } from "./workspace.ts";
 
 // Places in the workspace's `order`.
@@ -43,7 +44,8 @@ const ROWS_PER_CALL = 1 << 15;
 /** The work on a tree that threads can share. Sums are whole numbers, so the division changes no bit. */
 export class Steps {
   readonly kernels;
-  private readonly space: Workspace;
+  private readonly space: Common;
+  private readonly lane: Lane;
   // Addresses, since a typed array's `byteOffset` is slow to read.
   private readonly codes: number;
   private readonly codesByRow: number;
@@ -51,18 +53,20 @@ export class Steps {
   private readonly isCategory: number;
   readonly gains: number;
 
-  constructor(space: Workspace) {
+  constructor(space: Common, lane: Lane) {
     this.space = space;
+    this.lane = lane;
     this.kernels = boostingKernels(space.memory);
     this.codes = space.codes.byteOffset;
     this.codesByRow = space.codesByRow.byteOffset;
     this.sizes = space.sizes.byteOffset;
     this.isCategory = space.isCategory.byteOffset;
-    this.gains = space.gains.byteOffset;
+    this.gains = lane.gains.byteOffset;
   }
 
   run(part: number): void {
-    const { order, shards, histograms, cols } = this.space;
+    const { cols } = this.space;
+    const { order, shards, histograms } = this.lane;
     const action = order[ACTION];
     if (action === SEARCH) {
       this.search(part);
@@ -89,11 +93,12 @@ export class Steps {
 
   /** This tree's penalty, in the units of its terms. */
   penalty(): number {
-    return Math.min(this.space.rules.l2 * this.space.scales[HESSIAN], LARGEST_PENALTY);
+    return Math.min(this.space.rules.l2 * this.lane.scales[HESSIAN], LARGEST_PENALTY);
   }
 
   setLimits(): void {
-    const { rules, scales, stage } = this.space;
+    const { rules, stage } = this.space;
+    const { scales } = this.lane;
     const minHessian = Math.min(Math.ceil(rules.minHessian * scales[HESSIAN]), 2 ** 31 - 1);
     const smoothing = Math.min(rules.smoothing * scales[HESSIAN], LARGEST_PENALTY);
     this.kernels.setLimits(
@@ -108,13 +113,13 @@ export class Steps {
 
   /** Writes a new tree's terms, and puts all rows in its root. */
   private plant({ first, end, watchedFirst, watchedEnd, drawn, passengers }: Shard): void {
-    const { kernels, space } = this;
+    const { kernels, space, lane } = this;
     const { outputs, subsample, logLoss } = space.rules;
-    const gradients = space.gradients.byteOffset + 4 * space.order[OUTPUT] * BLOCK;
+    const gradients = space.gradients.byteOffset + 4 * lane.order[OUTPUT] * BLOCK;
     const weights = space.weights.byteOffset;
-    const scales = space.scales.byteOffset;
+    const scales = lane.scales.byteOffset;
     for (let row = first; row < end; row += BLOCK) {
-      kernels.writeTerms(space.terms + 16 * row, gradients + 4 * row * outputs, weights + 4 * row, +logLoss, scales);
+      kernels.writeTerms(lane.terms + 16 * row, gradients + 4 * row * outputs, weights + 4 * row, +logLoss, scales);
     }
     const others = passengers.at;
     let count = end - first;
@@ -127,7 +132,8 @@ export class Steps {
   }
 
   private split({ at: rows, ranges }: Shard["drawn"], spare: number): void {
-    const { order, stride, grown, packs } = this.space;
+    const { stride, grown, packs } = this.space;
+    const { order } = this.lane;
     const { lefts, setsAt } = grown[order[OUTPUT]];
     const node = order[NODE];
     const from = ranges[2 * node];
@@ -151,7 +157,8 @@ export class Steps {
     end: number,
     scratch: number,
   ): void {
-    const { order, terms, stride, cols } = this.space;
+    const { stride, cols } = this.space;
+    const { order, terms } = this.lane;
     const to = ranges[2 * order[BUILT] + 1];
     const band = first - (first % BAND);
     const codes = this.codesByRow + band * stride + first - band;
@@ -172,7 +179,8 @@ export class Steps {
 
   private search(part: number): void {
     const { kernels, sizes } = this;
-    const { order, shards, histograms, grown, cols } = this.space;
+    const { grown, cols } = this.space;
+    const { order, shards, histograms } = this.lane;
     const { scratch } = shards[part];
     const { sumsAt } = grown[order[OUTPUT]];
     const built = histograms[order[BUILT_SLOT]];
@@ -208,12 +216,14 @@ export class Steps {
 
   /** The first feature that a part searches. */
   private boundary(part: number): number {
-    const { order, cols } = this.space;
+    const { cols } = this.space;
+    const { order } = this.lane;
     return Math.min(cols, roundUp((cols * part) / order[PARTS], 4));
   }
 
   private addLeaves({ at, ranges }: Shard["drawn"]): void {
-    const { order, grown, scores, stride } = this.space;
+    const { grown, scores, stride } = this.space;
+    const { order } = this.lane;
     const { lefts, values } = grown[order[OUTPUT]];
     const own = scores.byteOffset + 8 * order[OUTPUT] * stride;
     for (let node = 0; node < order[NODE]; node++) {

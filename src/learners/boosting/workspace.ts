@@ -182,7 +182,6 @@ const unset = (arena: Arena, bytes: number): number => arena.array(Uint8Array, b
 
 export type Common = Readonly<ReturnType<typeof makeCommon>>;
 export type Lane = Readonly<ReturnType<typeof makeLane>>;
-export type Workspace = Common & Lane;
 export type Shard = Lane["shards"][number];
 export type Tree = Common["grown"][number];
 

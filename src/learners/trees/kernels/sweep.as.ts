@@ -12,7 +12,8 @@ function compareTwo(values: usize, limit: v128, atMost: bool): v128 {
 
 function compareFour(values: usize, limit: v128, atMost: bool): v128 {
   const front = inline.always(compareTwo(values, limit, atMost));
-  return v128.shuffle<f32>(front, inline.always(compareTwo(values + 16, limit, atMost)), 0, 2, 4, 6);
+  // Narrowing keeps a mask a mask, in one instruction; a shuffle would take four.
+  return i16x8.narrow_i32x4_s(front, inline.always(compareTwo(values + 16, limit, atMost)));
 }
 
 /** A gap fails every comparison, so the rows at `node` go where gaps do unless theirs holds. */

@@ -1,6 +1,7 @@
 import type { Round } from "../../compute/team.ts";
 import { range } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
+import { Candidates } from "./candidates.ts";
 import * as step from "./steps.ts";
 import {
   BAND,
@@ -20,15 +21,6 @@ export const SMALLEST_SHARED_STEP = 50_000;
 /** A gain below this share of the node's own G²/H is rounding. */
 const NOISE = 1e-11;
 
-/** A leaf that could be split. */
-interface Candidate {
-  readonly node: number;
-  readonly depth: number;
-  readonly gain: number;
-  /** Of its histogram, or −1 once it has had to give that up. */
-  slot: number;
-}
-
 /** Grows one tree at a time, the best split first, building only the smaller child's histogram (Ke et al. 2017). */
 export class Grower {
   private readonly space: Common;
@@ -36,6 +28,7 @@ export class Grower {
   private readonly round: Round;
   private readonly steps: step.Steps;
   private readonly leftSums: Int32Array;
+  private readonly candidates: Candidates;
   private readonly bins: number;
 
   private tree: Tree;
@@ -43,9 +36,6 @@ export class Grower {
   private size = 0;
   /** Unless every node tries all features. */
   private draw: { readonly random: Random; readonly shuffled: Int32Array } | undefined;
-  /** The best comes last. */
-  private candidates: Candidate[] = [];
-  private freeSlots: number[] = [];
 
   constructor(space: Common, lane: Lane, round: Round) {
     this.space = space;
@@ -54,6 +44,7 @@ export class Grower {
     this.steps = new step.Steps(space, lane);
     this.tree = space.grown[0];
     this.leftSums = new Int32Array(this.tree.sums.length);
+    this.candidates = new Candidates(this.tree.lefts.length, lane.histograms.length);
     this.bins = space.sizes.reduce((sum, size) => sum + size, 0);
   }
 
@@ -79,10 +70,9 @@ export class Grower {
     if (rules.maxFeatures < cols)
       this.draw = { random: new Random(stage[DRAW_KEY] >>> 0, output), shuffled: range(cols) };
     this.size = 1;
-    this.candidates = [];
-    this.freeSlots = histograms.map((_, slot) => histograms.length - 1 - slot);
+    this.candidates.clear();
     lefts[0] = 0;
-    const slot = this.takeSlot();
+    const slot = this.candidates.takeSlot();
     this.build(step.PLANT, 0, slot, rows, rows);
     // The search needs the root's sums before it has joined the parts.
     const total = [0, 0, 0, 0];
@@ -92,15 +82,13 @@ export class Grower {
     }
     sums.set(total);
     this.search(0, 0, -1);
-    while (this.size < 2 * rules.maxLeaves - 1) {
-      const best = this.candidates.pop();
-      if (!best) break;
-      this.split(best);
-    }
+    while (this.size < 2 * rules.maxLeaves - 1 && this.candidates.count > 0) this.split(this.candidates.takeBest());
     return this.size;
   }
 
-  private split({ node, depth, slot }: Candidate): void {
+  private split(node: number): void {
+    const depth = this.candidates.depths[node];
+    let slot = this.candidates.slots[node];
     const { rules } = this.space;
     const { order, gains } = this.lane;
     const { lefts, sums, features } = this.tree;
@@ -118,7 +106,7 @@ export class Grower {
     const rows = sums[4 * node + ROWS];
     const goesOn = this.size < 2 * rules.maxLeaves - 1 && this.canSplit(larger, depth + 1);
     if (goesOn && slot < 0) {
-      slot = this.takeSlot();
+      slot = this.candidates.takeSlot();
       this.build(step.BUILD, node, slot, rows, 0);
       gains.fill(0);
       order[step.SIBLING_SLOT] = -1;
@@ -126,9 +114,15 @@ export class Grower {
     }
     order[step.NODE] = node;
     order[step.FEATURE] = features[node];
-    this.build(step.SPLIT, smaller, goesOn ? this.takeSlot() : -1, goesOn ? sums[4 * smaller + ROWS] : 0, rows);
+    this.build(
+      step.SPLIT,
+      smaller,
+      goesOn ? this.candidates.takeSlot() : -1,
+      goesOn ? sums[4 * smaller + ROWS] : 0,
+      rows,
+    );
     if (goesOn) this.search(depth + 1, larger, slot);
-    else if (slot >= 0) this.freeSlots.push(slot);
+    else if (slot >= 0) this.candidates.freeSlot(slot);
   }
 
   private build(action: number, node: number, slot: number, added: number, moved: number): void {
@@ -190,7 +184,7 @@ export class Grower {
     const own = sums[4 * node + HESSIAN] + penalty;
     const gain = gains[offset + feature] * (own + penalty) - (square * penalty) / (own * (own + penalty));
     if (!(gain > (NOISE * square) / own)) {
-      this.freeSlots.push(slot);
+      this.candidates.freeSlot(slot);
       return;
     }
     // The sums of the next node to be made are free until then.
@@ -207,18 +201,6 @@ export class Grower {
       sumsAt + 4 * spare,
     );
     for (let i = 0; i < 4; i++) this.leftSums[4 * node + i] = sums[spare + i];
-    let place = candidates.length;
-    for (; place > 0 && candidates[place - 1].gain >= gain; place--) candidates[place] = candidates[place - 1];
-    candidates[place] = { node, depth, gain, slot };
-  }
-
-  /** If none is free, the candidate that is least likely to be split gives up its own. */
-  private takeSlot(): number {
-    const free = this.freeSlots.pop();
-    if (free !== undefined) return free;
-    const weakest = this.candidates.find(({ slot }) => slot >= 0) as Candidate;
-    const { slot } = weakest;
-    weakest.slot = -1;
-    return slot;
+    candidates.add(node, depth, gain, slot);
   }
 }

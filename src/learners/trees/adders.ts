@@ -5,7 +5,7 @@ import wasm from "./batch.as.ts?wasm";
 import type { Trees } from "./nodes.ts";
 
 // As in kernels/sweep.as.ts and kernels/descend.as.ts.
-export const TILE_ROWS = 128;
+export const TILE_ROWS = 64;
 const COLUMN = TILE_ROWS + 8;
 const LANES = 256;
 
@@ -29,7 +29,7 @@ export function sweeper(arena: Arena, trees: Trees, x: Matrix, sums: Matrix): (r
   const nodes = arena.copy(trees.nodes).byteOffset;
   const values = arena.copy(trees.values).byteOffset;
   const sets = arena.copy(trees.sets).byteOffset;
-  const room = arena.array(Float64Array, (x.cols + sums.cols + 1) * COLUMN).byteOffset;
+  const room = arena.array(Float64Array, (x.cols + sums.cols) * COLUMN + largestTree(trees)).byteOffset;
   return (rows) => {
     for (let first = 0; first < rows; first += TILE_ROWS) {
       const own = x.data.byteOffset + 8 * first * x.cols;

@@ -1,9 +1,9 @@
-// Takes a tile of rows through small trees by applying every split to all rows, eight at a time. That is more
-// comparisons than a descent makes, but none waits for another. nodes.ts describes the trees.
+// Takes a tile of rows through small trees, with a bit for each row in each node. A split compares all rows, unless none
+// reach it. That is more comparisons than a descent makes, but none waits for another. nodes.ts describes the trees.
 import { FEATURE_SHIFT, GAP_GOES_RIGHT, levelGoesRight, ON_CATEGORY } from "./tests.as";
 
 /** As in batch.ts. A tile is column-major, and the surplus keeps its columns out of each other's cache sets. */
-const TILE_ROWS: usize = 128;
+const TILE_ROWS: usize = 64;
 const COLUMN_BYTES: usize = TILE_ROWS * 8 + 64;
 
 function compareTwo(values: usize, limit: v128, atMost: bool): v128 {
@@ -16,53 +16,55 @@ function compareFour(values: usize, limit: v128, atMost: bool): v128 {
   return i16x8.narrow_i32x4_s(front, inline.always(compareTwo(values + 16, limit, atMost)));
 }
 
-/** A gap fails every comparison, so the rows at `node` go where gaps do unless theirs holds. */
-function splitNumbers(places: usize, column: usize, node: i32, left: i32, threshold: f64, gapsRight: bool): void {
+function compareEight(values: usize, limit: v128, atMost: bool): v128 {
+  const front = inline.always(compareFour(values, limit, atMost));
+  return i16x8.narrow_i32x4_s(front, inline.always(compareFour(values + 32, limit, atMost)));
+}
+
+function compareAll(column: usize, threshold: f64, atMost: bool): u64 {
   const limit = f64x2.splat(threshold);
-  const own = i16x8.splat(i16(node));
-  const distance = i16x8.splat(i16(left + i32(gapsRight) - node));
-  for (const end = places + (TILE_ROWS << 1); places < end; places += 16, column += 64) {
-    const holds = i16x8.narrow_i32x4_s(
-      inline.always(compareFour(column, limit, gapsRight)),
-      inline.always(compareFour(column + 32, limit, gapsRight)),
-    );
-    const step = gapsRight ? i16x8.add(distance, holds) : i16x8.sub(distance, holds);
-    const at = v128.load(places);
-    v128.store(places, i16x8.add(at, v128.and(i16x8.eq(at, own), step)));
+  let bits: u64 = 0;
+  for (let row: u64 = 0; row < TILE_ROWS; row += 16, column += 128) {
+    const front = inline.always(compareEight(column, limit, atMost));
+    const all = i8x16.narrow_i16x8_s(front, inline.always(compareEight(column + 64, limit, atMost)));
+    bits |= u64(i8x16.bitmask(all)) << row;
   }
+  return bits;
 }
 
-function splitLevels(places: usize, column: usize, node: i32, left: i32, set: usize, test: i32): void {
-  const own = i16x8.splat(i16(node));
-  for (let first: usize = 0; first < TILE_ROWS; first += 32) {
-    let bits: u32 = 0;
-    for (let i: usize = 0; i < 32; i += 8)
-      bits |= i16x8.bitmask(i16x8.eq(v128.load(places + ((first + i) << 1)), own)) << i;
-    for (; bits !== 0; bits &= bits - 1) {
-      const row = first + ctz(bits);
-      store<u16>(places + (row << 1), left + levelGoesRight(test, set, load<f64>(column + (row << 3))));
+/** Which of the `rows` go right, and perhaps others. A gap fails every comparison. */
+function rightRows(rows: u64, column: usize, test: i32, value: f64, sets: usize): u64 {
+  if (!(test & ON_CATEGORY)) {
+    if (test & GAP_GOES_RIGHT) return ~inline.always(compareAll(column, value, true));
+    return inline.always(compareAll(column, value, false));
+  }
+  let right: u64 = 0;
+  for (; rows !== 0; rows &= rows - 1) {
+    const code = load<f64>(column + (usize(ctz(rows)) << 3));
+    right |= u64(levelGoesRight(test, sets + (usize(value) << 2), code)) << ctz(rows);
+  }
+  return right;
+}
+
+/** Adds one tree's leaves to `sums`, which is laid out like the tile. `members` has room for a u64 per node. */
+function addTree(nodes: usize, values: usize, size: i32, sets: usize, tile: usize, sums: usize, members: usize): void {
+  store<i64>(members, -1);
+  for (let node: usize = 0, end = usize(size) << 3; node < end; node += 8) {
+    const test = load<i32>(nodes + node);
+    const link = load<usize>(nodes + node, 4);
+    const value = load<f64>(values + node);
+    let rows = load<u64>(members + node);
+    if (test < 0) {
+      for (const own = sums + link * COLUMN_BYTES; rows !== 0; rows &= rows - 1) {
+        const at = own + (usize(ctz(rows)) << 3);
+        store<f64>(at, load<f64>(at) + value);
+      }
+      continue;
     }
-  }
-}
-
-/** Adds one tree's leaves to `sums`, which is laid out like the tile. `places` has room for a u16 per row. */
-function addTree(nodes: usize, values: usize, size: i32, sets: usize, tile: usize, sums: usize, places: usize): void {
-  for (let i: usize = 0; i < TILE_ROWS << 1; i += 16) v128.store(places + i, i16x8.splat(0));
-  for (let node = 0; node < size; node++) {
-    const test = load<i32>(nodes + (node << 3));
-    if (test < 0) continue;
-    const left = node + load<i32>(nodes + (node << 3), 4);
-    const value = load<f64>(values + (node << 3));
     const column = tile + usize(test >> FEATURE_SHIFT) * COLUMN_BYTES;
-    const gapsRight = (test & GAP_GOES_RIGHT) !== 0;
-    if (test & ON_CATEGORY) splitLevels(places, column, node, left, sets + (usize(value) << 2), test);
-    else if (gapsRight) inline.always(splitNumbers(places, column, node, left, value, true));
-    else inline.always(splitNumbers(places, column, node, left, value, false));
-  }
-  for (let row: usize = 0; row < TILE_ROWS; row++) {
-    const leaf = usize(load<u16>(places + (row << 1))) << 3;
-    const at = sums + load<usize>(nodes + leaf, 4) * COLUMN_BYTES + (row << 3);
-    store<f64>(at, load<f64>(at) + load<f64>(values + leaf));
+    const right = rows === 0 ? 0 : inline.always(rightRows(rows, column, test, value, sets));
+    store<u64>(members + node + (link << 3), rows & ~right);
+    store<u64>(members + node + (link << 3), rows & right, 8);
   }
 }
 
@@ -74,7 +76,7 @@ function turn(matrix: usize, rows: usize, cols: usize, tile: usize, back: bool):
   }
 }
 
-/** Takes up to a tile of rows. `roots` ends with the number of nodes, and `tile` has room for the sums and one column more. */
+/** Takes up to a tile of rows. `roots` ends with the number of nodes, and `tile` has room for the sums and then `members`. */
 export function sweep(
   roots: usize,
   trees: usize,
@@ -89,12 +91,12 @@ export function sweep(
   tile: usize,
 ): void {
   const tileSums = tile + cols * COLUMN_BYTES;
-  const places = tileSums + outputs * COLUMN_BYTES;
+  const members = tileSums + outputs * COLUMN_BYTES;
   inline.always(turn(x, rows, cols, tile, false));
   inline.always(turn(sums, rows, outputs, tileSums, false));
   for (const end = roots + (trees << 2); roots < end; roots += 4) {
     const root = load<i32>(roots);
-    addTree(nodes + (root << 3), values + (root << 3), load<i32>(roots, 4) - root, sets, tile, tileSums, places);
+    addTree(nodes + (root << 3), values + (root << 3), load<i32>(roots, 4) - root, sets, tile, tileSums, members);
   }
   inline.always(turn(sums, rows, outputs, tileSums, true));
 }

@@ -46,7 +46,7 @@ export function predictor(model: Opened): (x: Batch, out: Float64Array) => void 
         all.set(data.subarray(first * cols, (first + count) * cols), tileAt);
         if (!score(base + 8 * scoresAt, base + 8 * tileAt, count)) finite = false;
         if (sparse) addTerms(model, sparse, first, scores);
-        softmax(base + 8 * scoresAt, count);
+        softmax(base + 8 * scoresAt, count, classes);
         out.set(scores, first * classes);
       }
     });

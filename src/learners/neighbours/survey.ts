@@ -1,5 +1,5 @@
 import type { Arena } from "../../compute/kernels/arena.ts";
-import { type Kernel, loadKernels, roundUp } from "../../compute/kernels/load.ts";
+import { type Kernel, loadKernels } from "../../compute/kernels/load.ts";
 import { RUN, sampleRows } from "../../compute/linalg/row-tiles.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { featureRows } from "../../prepare/feature-rows.ts";
@@ -20,13 +20,13 @@ export interface Survey {
 
 /** About `wanted` rows, in their order. */
 export function readSample(features: Features, wanted: number, arena: Arena): Matrix {
-  const { rows, cols, read } = sampleRows(featureRows(features), roundUp(wanted, RUN));
+  const { rows, cols, read } = sampleRows(featureRows(features), RUN * Math.round(wanted / RUN));
   const data = arena.array(Float64Array, rows * cols, rows * cols);
   read(0, rows, data);
   return { data, rows, cols };
 }
 
-const FEWEST_ROWS = 32;
+const FEWEST_ROWS = 16;
 const MOST_ROWS = 200;
 const GREATEST_SHARE = 1 / 12;
 

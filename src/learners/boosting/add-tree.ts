@@ -1,7 +1,6 @@
 import type { Round } from "../../compute/team.ts";
-import { Grower } from "./grower.ts";
+import { bindGrower } from "./grower.ts";
 import { weightedQuantile } from "./quantile.ts";
-import { ADD_LEAVES, NODE } from "./steps.ts";
 import { BLOCK, type Common, GRADIENT, HESSIAN, type Lane, ROWS } from "./workspace.ts";
 
 /** Newton's step overshoots by far where a class is rare, so no leaf moves the log odds further than this. */
@@ -13,8 +12,8 @@ export const scaleFor = (total: number): number => 2 ** Math.min(120, Math.floor
 /** Grows an output's tree, which takes a Newton step on the loss (Friedman 2001), and adds it to the rows' scores. */
 export function treeAdder(space: Common, lane: Lane, round: Round): (output: number) => void {
   const { rules, rows, measures, firstWatched, targets, scores, weights } = space;
-  const { shards, order, scales } = lane;
-  const grower = new Grower(space, lane, round);
+  const { shards, scales } = lane;
+  const grower = bindGrower(space, lane, round);
   const longest = rules.logLoss ? LONGEST_LOG_ODDS_STEP : Infinity;
   const residuals = new Float64Array(rules.quantile > 0 ? rows : 0);
   const shares = new Float64Array(residuals.length);
@@ -29,7 +28,7 @@ export function treeAdder(space: Common, lane: Lane, round: Round): (output: num
   /** The pinball loss has no curvature, so its best step is found directly. */
   function leafQuantile(node: number): number {
     let count = 0;
-    for (const { drawn } of shards) {
+    for (const drawn of shards) {
       for (let i = drawn.ranges[2 * node]; i < drawn.ranges[2 * node + 1]; i++, count++) {
         const row = drawn.rows[i];
         residuals[count] = targets[row] - scores[row];
@@ -40,22 +39,22 @@ export function treeAdder(space: Common, lane: Lane, round: Round): (output: num
   }
 
   return (output) => {
-    const { lefts, values, sums } = space.grown[output];
+    const { lefts, values, sums } = space.grown;
+    const root = output * space.nodes;
     setScale(output, GRADIENT);
     setScale(output, HESSIAN);
     scales[2] = space.weightScale[0];
     const size = grower.grow(output);
-    for (let node = 0; node < size; node++) {
+    for (let node = root; node < root + size; node++) {
       if (lefts[node] > 0) continue;
       const gradient = sums[4 * node + GRADIENT] / scales[GRADIENT];
       const hessian = sums[4 * node + HESSIAN] / scales[HESSIAN] + rules.l2;
       let step = 0;
       // A draw may leave the root without rows.
-      if (sums[4 * node + ROWS] > 0) step = rules.quantile > 0 ? leafQuantile(node) : -gradient / hessian;
+      if (sums[4 * node + ROWS] > 0) step = rules.quantile > 0 ? leafQuantile(node - root) : -gradient / hessian;
       values[node] = Math.max(-longest, Math.min(longest, rules.learningRate * step));
     }
     space.grownSizes[output] = size;
-    order[NODE] = size;
-    grower.run(ADD_LEAVES, 2 * space.stride);
+    grower.addLeaves();
   };
 }

@@ -2,11 +2,21 @@ import type { Round } from "../../compute/team.ts";
 import { LernwerkError } from "../../core/errors.ts";
 import { Random } from "../../core/random.ts";
 import { scaleFor, treeAdder } from "./add-tree.ts";
-import { SMALLEST_SHARED_STEP } from "./grower.ts";
 import { weightedQuantile } from "./quantile.ts";
 import type { Input } from "./team.task.ts";
 import type { TreeList } from "./tree-list.ts";
-import { BLOCK, type Common, CUT_KEY, DERIVE, DRAW_KEY, FOLLOW_ORDER, GROW, PARTS, TASK } from "./workspace.ts";
+import {
+  BLOCK,
+  type Common,
+  CUT_KEY,
+  DERIVE,
+  DRAW_KEY,
+  FOLLOW_ORDER,
+  GROW,
+  PARTS,
+  SMALLEST_SHARED_STEP,
+  TASK,
+} from "./workspace.ts";
 
 /** A class whose weight vanishes in float32 still needs a finite score. */
 const LEAST_CLASS_WEIGHT = 1e-40;

@@ -46,10 +46,10 @@ export function subtractBins(to: usize, from: usize, size: u32): void {
   v128.store(to, gap, GAP);
 }
 
-export function sumBins(to: usize, bins: usize, size: u32): void {
+export function sumBins(bins: usize, size: u32): v128 {
   let sum = v128.load(bins, GAP);
   for (let i: usize = 0, end = usedBytes(size); i < end; i += 16) sum = i32x4.add(sum, v128.load(bins + i));
-  v128.store(to, sum);
+  return sum;
 }
 
 /** `width` features at once, whose bins fit in the first-level cache. */

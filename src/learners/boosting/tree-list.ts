@@ -29,10 +29,11 @@ export class TreeList {
   }
 
   add(output: number): void {
-    const { grown, grownSizes, sizes, isCategory, weightScale } = this.space;
-    const { features, cuts, lefts, values, sums, sets } = grown[output];
+    const { grown, grownSizes, nodes, sizes, isCategory, weightScale } = this.space;
+    const { features, cuts, lefts, values, sums, sets } = grown;
+    const root = output * nodes;
     this.begin(grownSizes[output]);
-    for (let node = 0; node < grownSizes[output]; node++) {
+    for (let node = root; node < root + grownSizes[output]; node++) {
       const weight = sums[4 * node + WEIGHT] / weightScale[0];
       if (lefts[node] === 0) {
         this.addLeaf(output, values[node], weight);
@@ -43,7 +44,7 @@ export class TreeList {
       const gapGoesRight = sets[set + SET_WORDS - 1] >>> 31;
       this.addNode(
         (feature << FEATURE_SHIFT) | (isCategory[feature] * ON_CATEGORY) | gapGoesRight,
-        lefts[node] - node,
+        root + lefts[node] - node,
         isCategory[feature] ? this.sets.length : this.thresholds[feature * BINS + cuts[node]],
         weight,
       );

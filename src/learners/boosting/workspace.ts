@@ -5,10 +5,9 @@ import type { Rules } from "./rules.ts";
 
 // As in layout.as.ts.
 export const BLOCK = 256;
-export const FEATURE_BYTES = 4096 + 320;
-
-/** Features whose codes are side by side in `codesByRow`. Their bins fit in the second-level cache. */
+const FEATURE_BYTES = 4096 + 320;
 export const BAND = 32;
+export const SMALLEST_SHARED_STEP = 50_000;
 
 // Places among a node's or a bin's four sums.
 export const GRADIENT = 0;
@@ -33,6 +32,8 @@ export const FOLLOW_ORDER = 2;
 export const SET_WORDS = 8;
 /** Kernels read lists sixteen rows at a time. */
 const SLACK = 32;
+/** As in candidates.as.ts. */
+const CANDIDATE_BYTES = 48;
 const SCRATCH_BYTES = 24 * 1024;
 /** Beyond this, or twice this in all lanes, leaves give up their histograms and build them again when they are split. */
 const MOST_HISTOGRAM_BYTES = 64 << 20;
@@ -64,7 +65,7 @@ export function workspaceBytes(sizes: Sizes, rules: Rules): number {
   const { stride, slots, nodes } = extents(sizes, rules);
   const { cols, lanes, shards } = sizes;
   const perShard = cols * FEATURE_BYTES + 2 * SCRATCH_BYTES + 16 * nodes;
-  const perLane = 32 * stride + slots * cols * (FEATURE_BYTES + 32) + 96 * nodes + shards * perShard;
+  const perLane = 32 * stride + slots * cols * (FEATURE_BYTES + 32) + CANDIDATE_BYTES * nodes + shards * perShard;
   return (
     stride * (2 * cols + 16) +
     8 * BINS * cols +
@@ -89,6 +90,7 @@ export function makeCommon(arena: Arena, sizes: Sizes, rules: Rules, codesByRow:
     cols,
     firstWatched,
     stride,
+    nodes,
     packs: packingShuffles(arena).byteOffset,
     /** Per feature: its bins, and whether it is a category. */
     sizes: arena.array(Int32Array, cols),
@@ -109,8 +111,8 @@ export function makeCommon(arena: Arena, sizes: Sizes, rules: Rules, codesByRow:
     lossSums: Array.from({ length: lanes * shards }, () => arena.array(Float64Array, rules.outputs + 1)),
     /** What weights are multiplied by to give terms. */
     weightScale: arena.array(Float32Array, 1),
-    /** The round's tree for each output, and the number of its nodes. */
-    grown: Array.from({ length: rules.outputs }, () => makeTree(arena, nodes)),
+    /** The round's trees, with room for `nodes` in each output's, and their sizes. */
+    grown: makeTrees(arena, rules.outputs * nodes),
     grownSizes: arena.array(Int32Array, rules.outputs),
     /** What the team is to do next; see the places above. */
     stage: arena.array(Int32Array, 5),
@@ -118,18 +120,13 @@ export function makeCommon(arena: Arena, sizes: Sizes, rules: Rules, codesByRow:
 }
 
 /** Per node. */
-function makeTree(arena: Arena, nodes: number) {
-  const sums = arena.array(Int32Array, 4 * nodes);
-  const sets = arena.array(Int32Array, SET_WORDS * nodes);
+function makeTrees(arena: Arena, nodes: number) {
   return {
-    sums,
-    /** A typed array's `byteOffset` is slow to read. */
-    sumsAt: sums.byteOffset,
-    setsAt: sets.byteOffset,
+    sums: arena.array(Int32Array, 4 * nodes),
     /** A split's feature, its last bin on the left, and the codes that it sends right. */
     features: arena.array(Int32Array, nodes),
     cuts: arena.array(Int32Array, nodes),
-    sets,
+    sets: arena.array(Int32Array, SET_WORDS * nodes),
     /** 0 for a leaf. */
     lefts: arena.array(Int32Array, nodes),
     values: arena.array(Float64Array, nodes),
@@ -146,34 +143,35 @@ export function makeLane(arena: Arena, sizes: Sizes, rules: Rules) {
     const watchedFirst = firstWatched + cut(watched, shard);
     const watchedEnd = firstWatched + cut(watched, shard + 1);
     const size = end - first + watchedEnd - watchedFirst + SLACK;
-    const list = (length: number) => {
-      const rows = arena.array(Int32Array, length);
-      /** `ranges` has where each node's rows start and end. */
-      return { rows, at: rows.byteOffset, ranges: arena.array(Int32Array, 2 * nodes) };
-    };
-    return {
-      first,
-      end,
-      watchedFirst,
-      watchedEnd,
-      /** The rows that the tree learns from, and those that only follow its splits to get their scores. */
-      drawn: list(end - first + SLACK),
-      passengers: list(rules.subsample < 1 ? size : size - (end - first)),
-      spare: unset(arena, 4 * (size + Math.ceil(size / 32))),
-      scratch: arena.array(Uint8Array, SCRATCH_BYTES).byteOffset,
-      /** The first shard adds its rows straight to the node's histogram. */
-      histogram: unset(arena, shard > 0 ? cols * FEATURE_BYTES : 0),
-    };
+    /** `ranges` has where each node's rows start and end. */
+    const list = (length: number) => ({
+      rows: arena.array(Int32Array, length),
+      ranges: arena.array(Int32Array, 2 * nodes),
+    });
+    // The rows that the tree learns from, and those that only follow its splits to get their scores.
+    const drawn = list(end - first + SLACK);
+    const passengers = list(rules.subsample < 1 ? size : size - (end - first));
+    const lists = [drawn.rows, drawn.ranges, passengers.rows, passengers.ranges].map((array) => array.byteOffset);
+    const spare = unset(arena, 4 * (size + Math.ceil(size / 32)));
+    const scratch = arena.array(Uint8Array, SCRATCH_BYTES).byteOffset;
+    const histogram = unset(arena, shard > 0 ? cols * FEATURE_BYTES : 0);
+    return { drawn, entry: [first, end, watchedFirst, watchedEnd, ...lists, spare, scratch, histogram] };
   });
   return {
-    shards,
-    histograms: Array.from({ length: slots }, () => unset(arena, cols * FEATURE_BYTES)),
+    shards: shards.map(({ drawn }) => drawn),
+    /** For shard.as.ts. */
+    shardTable: arena.copy(Uint32Array.from(shards.flatMap(({ entry }) => entry))),
+    slots,
+    histograms: unset(arena, slots * cols * FEATURE_BYTES),
+    candidates: unset(arena, CANDIDATE_BYTES * rules.maxLeaves),
+    freeSlots: unset(arena, 4 * slots),
+    shuffled: unset(arena, 4 * cols),
     terms: unset(arena, 16 * firstWatched),
     /** What gradients, hessians and weights are multiplied by to give this tree's terms. */
     scales: arena.array(Float32Array, 3),
     /** For the two nodes being searched, per feature: 1 if it is to be tried, and afterwards its gain. */
     gains: arena.array(Float32Array, 2 * cols),
-    /** What the next round of steps is to do; see steps.ts. */
+    /** What the next round of steps is to do; see order.as.ts. */
     order: arena.array(Int32Array, 16),
   };
 }
@@ -182,8 +180,6 @@ const unset = (arena: Arena, bytes: number): number => arena.array(Uint8Array, b
 
 export type Common = Readonly<ReturnType<typeof makeCommon>>;
 export type Lane = Readonly<ReturnType<typeof makeLane>>;
-export type Shard = Lane["shards"][number];
-export type Tree = Common["grown"][number];
 
 function packingShuffles(arena: Arena): Int32Array {
   const shuffles = arena.array(Int32Array, 64);

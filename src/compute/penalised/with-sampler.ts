@@ -15,10 +15,6 @@ interface PenalisedProblem extends Problem {
   readonly span?: number;
 }
 
-/** Otherwise its ridge system has an unknown per row. */
-export const hasUnknownPerColumn = ({ source, sparse }: PenalisedProblem): boolean =>
-  !sparse && source.cols <= source.rows;
-
 /** Picks the form whose square matrices are the smaller. `samples` is how many will be in use at once. */
 export function withSampler<Result>(
   problem: PenalisedProblem,
@@ -28,7 +24,7 @@ export function withSampler<Result>(
 ): Result {
   const { source, sparse, scalings, intercept = false, span = 1 } = problem;
   const { rows, cols } = source;
-  if (hasUnknownPerColumn(problem))
+  if (!sparse && cols <= rows)
     return withArena(8 * samples * cols * cols, (arena) => use(gramSampler(problem, span, arena, threads)));
   const { center, factor } = targetScaling(scalings);
   const y = problem.y.map((value) => (value - center) * factor);

@@ -13,10 +13,7 @@ const LIKE_UNITS = 10;
 /** This bounds the length of a path of penalties. */
 const LARGEST_SPAN = 1e40;
 
-/**
- * Readies the solvers for columns that were not standardised. A penalty on squares alone is the same in any orthonormal
- * basis. In that of its rows, wide data has an unknown per column, and so small columns are never added to large ones.
- */
+/** Readies the solvers for columns that were not standardised. */
 export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
   given: ScaledProblem,
   stats: Stats,
@@ -24,11 +21,22 @@ export function inAnyUnits<Fit extends { readonly scores: LinearScores }>(
   fit: (problem: ScaledProblem) => Fit,
 ): Fit {
   const problem = { ...given, span: unitSpan(given, stats) };
+  // Many sparse rows are solved by iterating, which does not mind the columns' units.
+  const iterates = problem.sparse && problem.source.rows > MOST_DIRECT_ROWS;
+  return isGraded(problem) && penalisesSquares && !iterates ? withUnknownPerColumn(problem, fit) : fit(problem);
+}
+
+/**
+ * A penalty on squares alone is the same in any orthonormal basis. In that of its rows, wide data has an unknown per
+ * column. So small columns are never added to large ones, and rows that repeat need no penalty to tell them apart.
+ */
+export function withUnknownPerColumn<Fit extends { readonly scores: LinearScores }>(
+  problem: ScaledProblem,
+  fit: (problem: ScaledProblem) => Fit,
+): Fit {
   const { sparse, scalings } = problem;
   const { rows } = problem.source;
   const cols = scalings.center.length - 1;
-  // Many sparse rows are solved by iterating, which does not mind the columns' units.
-  if (!isGraded(problem) || !penalisesSquares || (sparse && rows > MOST_DIRECT_ROWS)) return fit(problem);
   const source = sparse ? joinedRows(problem.source, sparse) : problem.source;
   const dense = { ...problem, source, sparse: undefined };
   if (cols <= rows) return fit(dense);

@@ -27,6 +27,22 @@ test.each([20, 29])("huberRegressor converges on 30 rows and %i columns", (cols)
 });
 
 test.each([
+  [{ alpha: 0 }, 1],
+  [{ standardize: false }, 1000],
+])("huberRegressor with %o takes the median where copies of a wide row disagree", (options, unit) => {
+  const random = new Random(1);
+  for (let trial = 0; trial < 20; trial++) {
+    const rows = Array.from({ length: 25 }, () => Array.from({ length: 65 }, () => unit * random.normal()));
+    const medians = rows.map(() => random.normal());
+    const x = [...rows, ...rows.slice(0, 3), ...rows.slice(0, 3)];
+    const y = [...medians, ...medians.slice(0, 3).map((v) => v + 4), ...medians.slice(0, 3).map((v) => v - 1)];
+    const model = huberRegressor(options).fit(x, y);
+    expect(model.converged).toBe(true);
+    for (const [i, value] of model.predict(rows).entries()) expect(value).toBeCloseTo(medians[i], 5);
+  }
+});
+
+test.each([
   [3000, {}, 1],
   [3000, { alpha: 300 }, 1e6],
   [3000, { alpha: 5, fitIntercept: false }, 50],

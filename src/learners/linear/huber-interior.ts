@@ -1,7 +1,7 @@
 import { targetScaling } from "../../compute/linalg/reduce.ts";
 import { addScaled } from "../../compute/linalg/vectors.ts";
 import { ridgeSlopes } from "../../compute/penalised/ridge.ts";
-import { hasUnknownPerColumn, withSampler } from "../../compute/penalised/with-sampler.ts";
+import { withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { TrainingRun } from "../base/definition.ts";
 import { writeFitted } from "./fitted.ts";
 import type { HuberOptions } from "./huber-regressor.ts";
@@ -14,7 +14,7 @@ const TO_BOUND = 0.98;
 /**
  * Huber's fit by a primal-dual interior-point method, which σ = 0 does not slow. Each row has a pull u in (−ε, ε), with
  * residual = σ·u + above − below. The products above·(ε − u), below·(ε + u) and σ·slack, where slack is half of
- * 1 − mean u², are led to 0 together. `done` iterations are already spent.
+ * 1 − mean u², are led to 0 together. The problem must have an unknown per column, and `done` iterations are already spent.
  */
 export function interiorHuber(problem: ScaledProblem, options: HuberOptions, run: TrainingRun, done: number) {
   const { epsilon, tol, maxIter } = options;
@@ -80,8 +80,8 @@ export function interiorHuber(problem: ScaledProblem, options: HuberOptions, run
 }
 
 /**
- * Minimises Σ weight × residual² + alpha × Σ w² for a target that is already scaled. `fit` ends with the offset. With an
- * unknown per column it solves for the change from `near`, so that the Gram matrix's rounding shrinks with the steps.
+ * Minimises Σ weight × residual² + alpha × Σ w² for a target that is already scaled. `fit` ends with the offset. It
+ * solves for the change from `start`, so that the Gram matrix's rounding shrinks with the steps.
  */
 function ridgeFit(
   given: ScaledProblem,
@@ -89,7 +89,7 @@ function ridgeFit(
   weights: Float64Array,
   alpha: number,
   run: TrainingRun,
-  near?: Float64Array,
+  start?: Float64Array,
 ) {
   const { rows } = given.source;
   const cols = given.scalings.center.length - 1;
@@ -100,7 +100,6 @@ function ridgeFit(
     writeFitted(fitted, problem, unscaledScores(scalings, fit.subarray(0, cols), 0));
     return fitted.map((value, i) => y[i] - fit[cols] - value);
   };
-  const start = hasUnknownPerColumn(given) ? near : undefined;
   const lambda = alpha / totalWeight(problem);
   return withSampler({ ...problem, y: start ? residualsOf(start) : y }, 1, run.threads, (sampler) => {
     const sample = sampler.weighted(weights);

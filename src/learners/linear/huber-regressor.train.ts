@@ -5,7 +5,7 @@ import { ridgeSlopes } from "../../compute/penalised/ridge.ts";
 import { withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { Part } from "../../core/part.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
-import { inAnyUnits } from "./any-units.ts";
+import { inAnyUnits, withUnknownPerColumn } from "./any-units.ts";
 import { writeFitted } from "./fitted.ts";
 import wasm from "./huber.as.ts?wasm";
 import { descendHuber } from "./huber-descent.ts";
@@ -95,7 +95,7 @@ function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOpti
       }
     }),
   );
-  return reweightedFit ?? interiorHuber(problem, options, run, MOST_REWEIGHTINGS);
+  return reweightedFit ?? withUnknownPerColumn(problem, (tall) => interiorHuber(tall, options, run, MOST_REWEIGHTINGS));
 }
 
 function withRows<Result>(

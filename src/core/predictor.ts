@@ -89,8 +89,8 @@ export interface Batch extends Matrix {
   readonly sparse?: SparseRows | undefined;
   /** Set where a pass has already shown that there is no gap or infinity. */
   readonly finite?: boolean;
-  /** Given to a predictor that `findsInfinity`, with rows that nothing has checked. Throws if they hold one. */
-  readonly refuseInfinity?: () => void;
+  /** Comes with rows that nothing has checked, and must be called if they may hold an infinity or an unexpected gap. */
+  readonly recheck?: () => void;
 }
 
 /** A row to explain. */
@@ -107,10 +107,8 @@ export interface Question {
 export interface Predictor<Details extends object = object> {
   /** Overwrites `out` with `outputs` values per row: predictions, or class probabilities. Keeps no hold on `x`. */
   predict(x: Batch, out: Float64Array, threads: number): void;
-  /** Whether `predict` notices an infinity itself, which saves a pass over the rows. */
-  readonly findsInfinity?: boolean | undefined;
-  /** Set where a gap or an infinity in a row always makes an answer NaN or infinite, so the answers reveal them. */
-  readonly spreadsGaps?: boolean | undefined;
+  /** Whether `predict` notices gaps and infinities itself and calls `recheck`, which saves a pass over the rows. */
+  readonly checksRows?: boolean | undefined;
   /** What `predict` would give for each of these values of the learner's `sweeps` option. */
   sweep?(x: Batch, values: readonly number[], threads: number): Float64Array[];
   /** Takes a row's answers apart by input. `sampledShares` does so for any predictor, through `predict`. */

@@ -75,7 +75,15 @@ export const encodedKind: ModelKind = {
     const onInputs = (inner: Pick<Query, "predict">, outputs: number): Query => ({
       outputs,
       predict(source, out, threads) {
-        if (keeps && (keepsGaps || source.finite || allFinite(source.data))) return inner.predict(source, out, threads);
+        if (keeps && (keepsGaps || source.finite || source.recheck || allFinite(source.data))) {
+          let mayHaveGaps = false;
+          const recheck = (): void => {
+            mayHaveGaps = true;
+            source.recheck?.();
+          };
+          inner.predict(source.recheck ? { ...source, recheck } : source, out, threads);
+          if (keepsGaps || !mayHaveGaps) return;
+        }
         const buffer = source.rows === 1 ? oneRow : sharedArray(Float64Array, Math.min(source.rows, batchRows) * cols);
         for (let start = 0; start < source.rows; start += batchRows) {
           const rows = Math.min(batchRows, source.rows - start);
@@ -110,9 +118,8 @@ export const encodedKind: ModelKind = {
         },
         child.details,
       ),
-      spreadsGaps: keeps && child.spreadsGaps,
       predict: onInputs(child, setting.outputs).predict,
-      findsInfinity: keeps && keepsGaps && child.findsInfinity,
+      checksRows: keeps && child.checksRows,
     };
   },
 };

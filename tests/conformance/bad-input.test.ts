@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { matrix, table } from "../../src/index.ts";
 import { refusal } from "../support/refusal.ts";
 import { mixed, numeric } from "./samples.ts";
-import { SUBJECTS } from "./subjects.ts";
+import { answers, SUBJECTS } from "./subjects.ts";
 
 describe.each(SUBJECTS)("$name", ({ learner, task }) => {
   const records = numeric(task, 20, 1);
@@ -54,6 +54,16 @@ describe.each(SUBJECTS)("$name", ({ learner, task }) => {
       [() => learner.fit(mixed(task, 20, 1), "y").predict(arrays), "BAD_DATA", { column: "colour" }],
     ];
     for (const [call, code, place] of cases) expect(call).toThrow(refusal(code, place));
+  });
+
+  it("notices a gap or an infinity in the midst of a long matrix", () => {
+    const model = learner.fit(records, "y");
+    const rows = numeric(task, 300, 2).map(({ a, b, c }) => [a, b, c]);
+    const withValue = (value) => matrix(rows.flat().with(3 * 200 + 1, value), 300, 3);
+    const holed = rows.map(([a, b, c], row) => ({ a, b: row === 200 ? null : b, c }));
+    expect(answers(model, withValue(NaN))).toEqual(answers(model, holed));
+    for (const value of [Infinity, -Infinity])
+      expect(() => model.predict(withValue(value))).toThrow(refusal("BAD_VALUE", { row: 201, column: "b" }));
   });
 
   it("gives finite answers or a clear error for values at the ends of the range", () => {

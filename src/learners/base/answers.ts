@@ -30,7 +30,7 @@ export class Answers {
   private readonly oneRow: Matrix;
   private readonly inputs: InputList;
   private readonly outputs: number;
-  private readonly predictor: Pick<Predictor, "predict" | "findsInfinity" | "spreadsGaps">;
+  private readonly predictor: Pick<Predictor, "predict" | "checksRows">;
 
   constructor(inputs: InputList, outputs: number, predictor: Answers["predictor"]) {
     this.inputs = inputs;
@@ -52,14 +52,8 @@ export class Answers {
     for (let start = 0; start < rows; start += batchRows) {
       const end = Math.min(start + batchRows, rows);
       const answers = out.subarray(start * outputs, end * outputs);
-      const predict = (batch: Batch) =>
-        withThreads(threads, (threads) => this.predictor.predict(batch, answers, threads));
-      // Checking the answers saves a pass over the rows.
-      if (this.predictor.spreadsGaps && isMatrix(data)) {
-        predict({ ...sliceRows(data, start, end), finite: true });
-        if (allFinite(answers)) continue;
-      }
-      predict(batchAt(start, end));
+      const batch = batchAt(start, end);
+      withThreads(threads, (threads) => this.predictor.predict(batch, answers, threads));
     }
     return { data: out, rows, cols: outputs };
   }
@@ -90,10 +84,10 @@ export class Answers {
     this.requirePositions(data.cols);
     return (start, end) => {
       const batch = sliceRows(data, start, end);
-      const refuse = (): void => refuseInfinity(batch, this.inputs.all(), start);
-      if (this.predictor.findsInfinity) return { ...batch, refuseInfinity: refuse };
+      const recheck = (): void => refuseInfinity(batch, this.inputs.all(), start);
+      if (this.predictor.checksRows) return { ...batch, recheck };
       if (allFinite(batch.data)) return { ...batch, finite: true };
-      refuse();
+      recheck();
       return batch;
     };
   }

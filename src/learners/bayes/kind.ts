@@ -41,7 +41,7 @@ export const naiveBayesKind: ModelKind<NaiveBayesDetails> = {
     return {
       explain: sampledShares,
       predict: predictor(model),
-      findsInfinity: true,
+      checksRows: true,
       details: {
         classPriors: model.priors.slice(),
         get distributions() {

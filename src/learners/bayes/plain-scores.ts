@@ -7,8 +7,8 @@ import { BERNOULLI, CATEGORICAL, GAUSSIAN, LARGEST_VALUE, MULTINOMIAL, type Open
 export function plainPredictor(model: Opened): (x: Batch, out: Float64Array) => void {
   const { classes } = model;
   const squares = new Float64Array(4 * classes);
-  return ({ data, rows, cols, sparse, refuseInfinity }, out) => {
-    refuseInfinity?.();
+  return ({ data, rows, cols, sparse, recheck }, out) => {
+    recheck?.();
     for (let row = 0; row < rows; row++) scoreRow(model, data, row * cols, squares, out, row * classes);
     if (sparse) addTerms(model, sparse, 0, out);
     for (let row = 0; row < rows; row++) softmax(out, row * classes, classes);

@@ -50,6 +50,6 @@ export function predictor(model: Opened): (x: Batch, out: Float64Array) => void 
         out.set(scores, first * classes);
       }
     });
-    if (!finite) x.refuseInfinity?.();
+    if (!finite) x.recheck?.();
   };
 }

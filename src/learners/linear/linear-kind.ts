@@ -1,7 +1,8 @@
+import { allFinite } from "../../compute/kernels/finite.ts";
 import { dot } from "../../compute/linalg/vectors.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { arrayOf, check, choiceOf, numberOf, type Part, part } from "../../core/part.ts";
-import type { ModelKind, Setting } from "../../core/predictor.ts";
+import type { Batch, ModelKind, Setting } from "../../core/predictor.ts";
 import { throughSoftmax } from "../../core/shares.ts";
 import { softmax } from "../../core/softmax.ts";
 import { type LinearScores, scoreShares, writeScores } from "./scores.ts";
@@ -34,8 +35,8 @@ export const linearKind: ModelKind<LinearDetails> = {
     const { scores, coefficients, intercept } = openScores(linear, setting, 1);
     return {
       details: { coefficients: coefficients.data, intercept: intercept[0] },
-      spreadsGaps: true,
-      predict: (x, out) => writeScores(scores, x, out, 1),
+      checksRows: true,
+      predict: (x, out) => checkedScores(scores, x, out, 1),
       explain: (question) => scoreShares(scores, setting, question),
     };
   },
@@ -51,14 +52,21 @@ export const logisticKind: ModelKind<LogisticDetails> = {
     return {
       details: { coefficients, intercept, converged, iterations: numberOf(logistic, "iterations") },
       explain: (question) => throughSoftmax(scoreShares(scores, setting, question)),
+      checksRows: true,
       predict(x, out) {
         if (classes === 2) out.fill(0);
-        writeScores(scores, x, out, classes);
+        checkedScores(scores, x, out, classes);
         for (let row = 0; row < x.rows; row++) softmax(out, row * classes, classes);
       },
     };
   },
 };
+
+/** A gap or an infinity in a row always shows in its scores. */
+export function checkedScores(scores: LinearScores, x: Batch, out: Float64Array, outputs: number): void {
+  writeScores(scores, x, out, outputs);
+  if (x.recheck && !allFinite(out)) x.recheck();
+}
 
 /** Features reach these parts unscaled. */
 export function openScores(part: Part, { features, sparse = 0 }: Setting, count: number) {

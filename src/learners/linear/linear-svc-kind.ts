@@ -6,7 +6,7 @@ import { throughLink, throughSoftmax } from "../../core/shares.ts";
 import { softmax } from "../../core/softmax.ts";
 import type { AnyRow } from "../../data/table.ts";
 import type { PredictionData, PredictOptions } from "../base/model-types.ts";
-import { type LogisticDetails, openScores } from "./linear-kind.ts";
+import { checkedScores, type LogisticDetails, openScores } from "./linear-kind.ts";
 import { scoreShares, writeScores } from "./scores.ts";
 
 export interface LinearSvcDetails extends LogisticDetails {
@@ -44,8 +44,9 @@ export const linearSvcKind: ModelKind<LinearSvcDetails> = {
         iterations: numberOf(part, "iterations"),
         decisionFunction: (data, options) => setting.ask(data, decisions, options),
       },
+      checksRows: true,
       predict(x, out) {
-        writeScores(scores, x, out, classes);
+        checkedScores(scores, x, out, classes);
         for (let start = 0; start < x.rows * classes; start += classes) {
           if (classes === 2) out[start] = -out[start + 1];
           link(out, start);

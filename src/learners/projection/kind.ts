@@ -44,7 +44,7 @@ export const componentsKind: ModelKind<Details> = {
     const copy = once(() => ({ data: components.slice(), rows: outputs, cols }));
     return {
       predict: query.predict,
-      spreadsGaps: true,
+      checksRows: true,
       explain: sampledShares,
       details: {
         get components() {

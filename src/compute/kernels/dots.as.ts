@@ -13,6 +13,7 @@ function dotTile<T>(
   two: bool,
   c: usize,
   cRow: usize,
+  cStep: usize,
   a: usize,
   aRow: usize,
   b: usize,
@@ -50,15 +51,15 @@ function dotTile<T>(
     a += 16;
     b += 16;
   } while (a !== end);
-  inline.always(addToFour<T>(c, count, s0, s1, s2, s3));
-  if (two) inline.always(addToFour<T>(c + cRow, count, t0, t1, t2, t3));
+  inline.always(addToFour<T>(c, cStep, count, s0, s1, s2, s3));
+  if (two) inline.always(addToFour<T>(c + cRow, cStep, count, t0, t1, t2, t3));
 }
 
-function addToFour<T>(c: usize, count: usize, s0: v128, s1: v128, s2: v128, s3: v128): void {
+function addToFour<T>(c: usize, step: usize, count: usize, s0: v128, s1: v128, s2: v128, s3: v128): void {
   inline.always(addTo<T>(c, s0));
-  if (count > 1) inline.always(addTo<T>(c + sizeof<T>(), s1));
-  if (count > 2) inline.always(addTo<T>(c + 2 * sizeof<T>(), s2));
-  if (count > 3) inline.always(addTo<T>(c + 3 * sizeof<T>(), s3));
+  if (count > 1) inline.always(addTo<T>(c + step, s1));
+  if (count > 2) inline.always(addTo<T>(c + 2 * step, s2));
+  if (count > 3) inline.always(addTo<T>(c + 3 * step, s3));
 }
 
 function addRowDots<T>(
@@ -73,13 +74,22 @@ function addRowDots<T>(
   depth: usize,
 ): void {
   const width = depth * sizeof<T>();
+  // A tile takes a row from each quarter of B. Neighbouring rows would share pages, and defeat the processor's prefetching.
+  const quarter = (cols + 3) / 4;
+  const cStep = quarter * sizeof<T>();
   for (let first: usize = 0; first < rows; first += ROW_BLOCK) {
-    for (let j: usize = 0; j < cols; j += 4) {
+    for (let j: usize = 0; j < quarter; j++) {
+      const count = (cols - j + quarter - 1) / quarter;
       for (let i = first; i < min(first + ROW_BLOCK, rows); i += 2) {
         const to = c + i * cRow + j * sizeof<T>();
         if (i + 1 < rows)
-          inline.always(dotTile<T>(true, to, cRow, a + i * aRow, aRow, b + j * bRow, bRow, cols - j, width));
-        else inline.always(dotTile<T>(false, to, cRow, a + i * aRow, aRow, b + j * bRow, bRow, cols - j, width));
+          inline.always(
+            dotTile<T>(true, to, cRow, cStep, a + i * aRow, aRow, b + j * bRow, quarter * bRow, count, width),
+          );
+        else
+          inline.always(
+            dotTile<T>(false, to, cRow, cStep, a + i * aRow, aRow, b + j * bRow, quarter * bRow, count, width),
+          );
       }
     }
   }

@@ -90,6 +90,24 @@ test.each([
   expect(loadModel(model.toBytes()).predictProba([values.subarray(0, cols)]).data).toEqual(data.slice(0, classes));
 });
 
+test.each([
+  ["plain", {}, (value) => value],
+  ["0/1", {}, (value) => +(value > 0)],
+  ["far", {}, (value, at) => (at === 5 ? 1e4 : value)],
+  ["small", { standardize: false, fitIntercept: false }, (value, at) => (at % 135 > 9 ? value / 1000 : value + 1)],
+])("leaves no gradient on a million %s values", (_, options, change) => {
+  const [rows, cols, random] = [8001, 135, new Random(1)];
+  const data = new Float64Array(rows * cols).map((_, at) => change(random.normal(), at));
+  const y = Array.from({ length: rows }, (_, i) => +(data[i * cols] - data[i * cols + 134] > random.normal()));
+  const model = logisticRegression({ ...options, standardize: false }).fit(matrix(data, rows, cols), y);
+  const chances = model.predictProba(matrix(data, rows, cols)).data;
+  model.coefficients.data.forEach((slope, j) => {
+    const gradient = y.reduce((sum, label, i) => sum + (chances[2 * i + 1] - label) * data[i * cols + j], slope);
+    const size = Math.sqrt(y.reduce((sum, _, i) => sum + data[i * cols + j] ** 2, 20) / rows);
+    expect(Math.abs(gradient) / rows / size).toBeLessThan(2e-4);
+  });
+});
+
 test("l1Ratio alone chooses the penalty, and choices may be spelt as in scikit-learn", () => {
   const x = Array.from({ length: 40 }, (_, i) => [i % 7, (i * 5) % 11]);
   const y = x.map(([a], i) => a + (i % 3) > 4);

@@ -8,7 +8,7 @@ import { logisticPart } from "./linear-kind.ts";
 import { linearObjective, solverSpace } from "./linear-objective.ts";
 import { passesWorthTrying, sampledHessian } from "./logistic-hessian.ts";
 import type { LogisticRegressionOptions } from "./logistic-regression.ts";
-import { lossRows, valueCount } from "./loss-rows.ts";
+import { lossRows, roundingStep, valueCount } from "./loss-rows.ts";
 import { type LossData, withMeanLoss } from "./mean-loss.ts";
 import { planeScores } from "./plane-scores.ts";
 
@@ -33,7 +33,9 @@ export function train(
   const space = solverSpace(stats, encoding, { outputs, totalWeight }, options);
 
   const precision = tol >= TIGHTEST_SINGLE_TOL && valueCount(features) * outputs >= FEWEST_SINGLE_PRODUCTS ? 4 : 8;
-  const data: LossData = { ...lossRows(features, space.scalings), labels: y, weights, totalWeight, outputs, precision };
+  const step = roundingStep(features, stats, space);
+  const stored = lossRows(features, space.scalings);
+  const data: LossData = { ...stored, labels: y, weights, totalWeight, outputs, precision, step };
   const start = new Float64Array(outputs * (cols + 1));
   if (options.fitIntercept) {
     const logs = classTotals.map(Math.log);

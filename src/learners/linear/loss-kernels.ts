@@ -4,6 +4,9 @@ import wasm from "./mean-loss.as.ts?wasm";
 type Name =
   | "writeHead"
   | "packRows"
+  | "packRounded"
+  | "addRoundedDots"
+  | "addRoundedRows"
   | "addHuberLoss"
   | "clear"
   | "spread"
@@ -13,6 +16,6 @@ type Name =
   | "scaleRows"
   | "unscalePlanes";
 
-/** mean-loss.as.ts and the module that it exports from describe them. */
+/** mean-loss.as.ts and the modules that it exports from describe them. */
 export const lossKernels = (memory: WebAssembly.Memory) =>
   loadKernels<Record<Name, (...sizesAndAddresses: number[]) => number>>(wasm, memory);

@@ -4,7 +4,9 @@ import { add, copy, get, put } from "../../compute/kernels/arrays.as";
 import { addProduct, sumLanes } from "../../compute/kernels/simd.as";
 import { scaledValue } from "../../compute/kernels/sparse-rows.as";
 import { dot } from "../../compute/optimise/steps.as";
+import { scaledPair } from "./scaled-rows.as";
 
+export { addRoundedDots, addRoundedRows, packRounded } from "./rounded-rows.as";
 export { scaleRows, unscalePlanes } from "./scaled-rows.as";
 
 function putAs(precision: i32, array: usize, index: i32, value: f64): void {
@@ -26,10 +28,6 @@ export function writeHead(
     putAs(precision, head, i, i < rows ? get<f64>(labels, i) : 0);
     putAs(precision, head, height + i, i >= rows ? 0 : weights ? get<f64>(weights, i) * factor : 1);
   }
-}
-
-function scaledPair(source: usize, center: usize, factor: usize, at: usize): v128 {
-  return f64x2.mul(f64x2.sub(v128.load(source + at), v128.load(center + at)), v128.load(factor + at));
 }
 
 /** Writes `(source − center) × factor` as `height` rows of `stride` values. Rows past the last repeat it. */
@@ -96,6 +94,7 @@ export function clear(address: usize, bytes: usize): void {
   for (const end = address + bytes; address < end; address += 16) v128.store(address, i32x4.splat(0));
 }
 
+/** `unit` is what a stored feature of 1 stands for. */
 export function spread(
   precision: i32,
   slopes: usize,
@@ -105,10 +104,11 @@ export function spread(
   cols: i32,
   outputStride: i32,
   featureStride: i32,
+  unit: f64,
 ): void {
   for (let k = 0; k < outputs; k++, coefficients += 8 * (cols + 1)) {
     for (let j = 0, to = k * outputStride; j < cols; j++, to += featureStride)
-      putAs(precision, slopes, to, get<f64>(coefficients, j));
+      putAs(precision, slopes, to, unit * get<f64>(coefficients, j));
     put<f64>(offsets, k, get<f64>(coefficients, cols));
   }
 }
@@ -123,12 +123,13 @@ export function gather(
   cols: i32,
   outputStride: i32,
   featureStride: i32,
+  unit: f64,
   scale: f64,
   adds: bool,
 ): void {
   for (let k = 0; k < outputs; k++, gradient += 8 * (cols + 1)) {
     for (let j = 0, from = k * outputStride; j < cols; j++, from += featureStride) {
-      const value = scale * (precision === 4 ? f64(get<f32>(slopes, from)) : get<f64>(slopes, from));
+      const value = scale * unit * (precision === 4 ? f64(get<f32>(slopes, from)) : get<f64>(slopes, from));
       put<f64>(gradient, j, adds ? get<f64>(gradient, j) + value : value);
     }
     put<f64>(gradient, cols, (adds ? get<f64>(gradient, cols) : 0) + scale * get<f64>(offsets, k));

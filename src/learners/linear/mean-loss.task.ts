@@ -25,7 +25,7 @@ export interface LossJob {
   readonly terms: Terms;
   readonly precision: Precision;
   /** How a block holds its features. Dense ones run along the longer side, since short runs waste the vectors. */
-  readonly layout: "sparse" | "columns" | "rows";
+  readonly layout: "sparse" | "columns" | "rows" | "rounded";
   readonly outputs: number;
   readonly epsilon: number | undefined;
   readonly labels: Float64Array;
@@ -53,7 +53,9 @@ export function start(job: LossJob): (lane: number) => void {
   const { addProduct } = productKernels(job.memory, precision);
   const { addDots } = dotKernels(job.memory, precision);
   const { fillScores, addLoss } = logLossKernels(job.memory);
-  const { writeHead, packRows, addHuberLoss, clear } = lossKernels(job.memory);
+  const { writeHead, packRows, packRounded, addRoundedDots, addRoundedRows, addHuberLoss, clear } = lossKernels(
+    job.memory,
+  );
   const slopes = job.slopes.byteOffset;
   const headBytes = 2 * height * precision;
   const stride = job.slopes.length / outputs;
@@ -77,6 +79,7 @@ export function start(job: LossJob): (lane: number) => void {
     const staged = [stagedAddress(stream, index), rows, cols, job.center.byteOffset, job.factor.byteOffset] as const;
     const to = head + headBytes;
     if (layout === "rows") packRows(precision, to, stride, height, ...staged);
+    else if (layout === "rounded") packRounded(to, stride, height, ...staged);
     else if (layout === "columns") transpose(precision, to, height, ...staged);
     else {
       const bytes =
@@ -92,6 +95,7 @@ export function start(job: LossJob): (lane: number) => void {
     const s = tile(scores.byteOffset, outputs, height);
     fillScores(precision, s.address, offsets.byteOffset, height, outputs);
     if (layout === "rows") addDots(s, tile(slopes, outputs, stride), tile(x, height, stride));
+    else if (layout === "rounded") addRoundedDots(s.address, slopes, x, height, stride, ~0xffff);
     else if (layout === "columns") addProduct(s, tile(slopes, outputs, cols, stride), tile(x, cols, height));
     else addSparseProduct(precision, false, s.address, x, height, slopes, outputs, spare.byteOffset);
     const weightsAt = block + height * precision;
@@ -99,6 +103,7 @@ export function start(job: LossJob): (lane: number) => void {
     else addLoss(precision, sums.byteOffset, s.address, block, weightsAt, height, outputs);
     const to = gradient.byteOffset;
     if (layout === "rows") addProduct(tile(to, outputs, stride), s, tile(x, height, stride));
+    else if (layout === "rounded") addRoundedRows(to, s.address, x, height, stride, ~0xffff);
     else if (layout === "columns") addDots(tile(to, outputs, cols, stride), s, tile(x, cols, height));
     else addSparseProduct(precision, true, s.address, x, height, to, outputs, spare.byteOffset);
   };

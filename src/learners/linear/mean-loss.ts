@@ -41,6 +41,8 @@ export interface LossData {
   /** The share of scaled values that are not 0, where skipping zeros pays. */
   readonly density: number | undefined;
   readonly precision: Precision;
+  /** Scaled features may be rounded to multiples of this, and then fit an int16. */
+  readonly step?: number | undefined;
   /** The most memory to spend on packed rows. Those that do not fit are read again on every pass. */
   readonly cacheBytes: number;
 }
@@ -64,8 +66,10 @@ export function withMeanLoss<Result>(
   const width = cols + (terms?.cols ?? 0);
   const termsPerRow = (terms?.values.length ?? 0) / rows;
   const sparse = density !== undefined;
-  const layout = sparse ? "sparse" : cols >= (outputs > 1 ? 2 : 1) * FEWEST_FOR_ROWS ? "rows" : "columns";
-  const stride = layout === "rows" ? roundUp(cols, 4) : cols;
+  const isWide = cols >= (outputs > 1 ? 2 : 1) * FEWEST_FOR_ROWS;
+  const step = isWide && !sparse && outputs === 1 && precision === 4 ? data.step : undefined;
+  const layout = sparse ? "sparse" : step ? "rounded" : isWide ? "rows" : "columns";
+  const stride = roundUp(cols, layout === "rounded" ? 8 : layout === "rows" ? 4 : 1);
   // A dense block is swept once per few outputs and should stay in the first cache. With one output, or
   // sparse, it is swept just twice.
   const blockRows = roundUp(
@@ -78,7 +82,8 @@ export function withMeanLoss<Result>(
     mostTerms = Math.max(mostTerms, terms.starts[Math.min(rows, first + blockRows)] - terms.starts[first]);
   const blockBytes = (share: number, termCount = mostTerms): number =>
     roundUp(
-      blockRows * (sparse ? 4 + 2 * precision + (cols * share + 1) * (4 + precision) : (stride + 2) * precision) +
+      blockRows *
+        (2 * precision + (sparse ? 4 + (cols * share + 1) * (4 + precision) : stride * (step ? 2 : precision))) +
         termCount * (4 + precision),
       64,
     );
@@ -110,7 +115,7 @@ export function withMeanLoss<Result>(
       weights: data.weights && arena.copy(data.weights),
       weightFactor: rows / data.totalWeight,
       center: arena.copy(data.scalings.center),
-      factor: arena.copy(data.scalings.factor),
+      factor: arena.copy(step ? data.scalings.factor.map((value) => value / step) : data.scalings.factor),
       slopes: floats(slopeCount),
       offsets: arena.array(Float64Array, outputs + 1),
       lanes: Array.from({ length: lanes }, () => ({
@@ -126,12 +131,12 @@ export function withMeanLoss<Result>(
     const passes = outputs > 1 || sparse ? 30 : 10;
     const team = work * passes < LEAST_SHARED_WORK ? 1 : Math.min(lanes, threadsFor(work * passes, threads));
     return withTeam({ start, source: taskSource }, job, team, (round) =>
-      use(meanLoss(arena, job, source, round), arena),
+      use(meanLoss(arena, job, source, round, step ? step / 2 ** 16 : 1), arena),
     );
   });
 }
 
-function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round): MeanLoss {
+function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round, unit: number): MeanLoss {
   const { stream, precision, outputs, slopes, offsets, lanes, places } = job;
   const { spread, gather } = lossKernels(arena.memory);
   const cols = job.center.length;
@@ -139,6 +144,7 @@ function meanLoss(arena: Arena, job: LossJob, source: RowSource, round: Round): 
     outputs,
     cols,
     ...(job.layout === "sparse" ? [1, slopes.length / cols] : [slopes.length / outputs, 1]),
+    unit,
   ];
   return (coefficients, gradient) => {
     spread(precision, slopes.byteOffset, offsets.byteOffset, coefficients.byteOffset, ...layout);

@@ -32,3 +32,7 @@ export function addLowerProduct(sums: usize, a: usize, b: usize, rows: i32, stri
   for (let i = 0; i < stride; i += 4)
     product(8, sums + i * rowBytes, rowBytes, a + 8 * i, 8, rowBytes, b, rowBytes, 4, i + 4, rows);
 }
+
+export function scaledPair(source: usize, center: usize, factor: usize, at: usize): v128 {
+  return f64x2.mul(f64x2.sub(v128.load(source + at), v128.load(center + at)), v128.load(factor + at));
+}

@@ -1,8 +1,8 @@
 // The leader's work between rounds. workspace.ts describes the arrays.
 import { copy, fill, get, put } from "../../compute/kernels/arrays.as";
 import { squaredDistance } from "../../compute/kernels/differences.as";
-import { combine, dot } from "../../compute/optimise/steps.as";
-import { sumsByRow } from "./rough.as";
+import { combine } from "../../compute/optimise/steps.as";
+import { isInner, MOST_COLUMNS, PADDING, roundedBytes, roundPoint, squareOf, unitFor } from "./rounding.as";
 
 declare const cols: i32;
 declare const clusters: i32;
@@ -12,9 +12,12 @@ declare const centers: usize;
 declare const columns: usize;
 declare const roughCenters: usize;
 declare const roughColumns: usize;
-declare const errors: usize;
+declare const squares: usize;
+declare const scale: usize;
 declare const moves: usize;
 declare const candidates: usize;
+declare const roughCandidates: usize;
+declare const candidateSquares: usize;
 declare const tried: usize;
 declare const width: i32;
 /** The first lane's tallies, and the bytes from there to the next's. */
@@ -23,8 +26,6 @@ declare const laneBytes: usize;
 declare const lanes: i32;
 /** The tallies of all lanes together, with means in place of the sums. */
 declare const means: usize;
-
-const FLOAT32_EPSILON = 1.1920928955078125e-7;
 
 function meanOf(cluster: i32): usize {
   return means + 8 * cluster * (cols + 2);
@@ -57,25 +58,33 @@ export function shift(): f64 {
   return sum;
 }
 
+/** `meanSquare` is that of the rows' lengths. Gives the most by which rounding can change a margin. */
+export function setScale(meanSquare: f64): f64 {
+  // A margin is the difference of two distances, and each has two ends that move by up to half the root of `cols`.
+  const steps = cols > MOST_COLUMNS ? f64.POSITIVE_INFINITY : 2 * sqrt(f64(cols)) + 0.01;
+  put<f64>(scale, 0, unitFor(meanSquare));
+  put<f64>(scale, 1, steps);
+  return steps * unitFor(meanSquare);
+}
+
+/** Rounds a point into its row of `points`, and gives its squared length there. */
+function roundInto(points: usize, index: i32, point: usize): u32 {
+  const rounded = points + index * roundedBytes(cols);
+  roundPoint(rounded, point, cols, load<f64>(scale));
+  return i32x4.extract_lane(squareOf(rounded, roundedBytes(cols)), 0);
+}
+
 /** Writes the centres' other forms. */
 export function publishCenters(): void {
   const roughWidth = (clusters + 15) & ~15;
-  let longest: f64 = 0;
+  fill<u32>(squares, clusters, roughWidth, PADDING);
   for (let cluster = 0; cluster < clusters; cluster++) {
     const center = centerOf(cluster);
-    for (let j = 0; j < cols; j++) {
-      const value = get<f64>(center, j);
-      put<f64>(columns, j * ((clusters + 3) & ~3) + cluster, value);
-      put<f32>(roughCenters, cluster * ((cols + 3) & ~3) + j, f32(value));
-      put<f32>(roughColumns, j * roughWidth + cluster, f32(value));
-    }
-    longest = max(longest, sqrt(dot(center, center, cols)));
+    put<u32>(squares, cluster, roundInto(roughCenters, cluster, center));
+    for (let j = 0; j < cols; j++) put<f64>(columns, j * ((clusters + 3) & ~3) + cluster, get<f64>(center, j));
+    for (let pair = 0; 2 * pair < cols; pair++)
+      put<u32>(roughColumns, pair * roughWidth + cluster, get<u32>(roughCenters + cluster * roundedBytes(cols), pair));
   }
-  // A distance suffers from the sum's roundings and from the centre's number in its last bits. Beside that, rounding
-  // moves the centre and the row, which is no longer than the centre and the distance together; and squares underflow.
-  const terms = sumsByRow(cols, clusters) ? cols / 4 + 3 : cols;
-  put<f64>(errors, 0, FLOAT32_EPSILON * (terms / 2 + 2 * roughWidth + 8));
-  put<f64>(errors, 1, FLOAT32_EPSILON * 2 * longest + 1e-18 * roughWidth);
 }
 
 /** Moves the centres to the means, and notes the moves, by which the next round shrinks its margins. */
@@ -96,8 +105,12 @@ export function moveCenters(): void {
   publishCenters();
 }
 
-export function setCandidate(trial: i32, row: i32): void {
-  for (let j = 0; j < cols; j++) put<f64>(candidates, j * width + trial, get<f64>(x + 8 * usize(row) * cols, j));
+/** Gives whether its int16 form can stand for it. */
+export function setCandidate(trial: i32, row: i32): bool {
+  const point = x + 8 * usize(row) * cols;
+  for (let j = 0; j < cols; j++) put<f64>(candidates, j * width + trial, get<f64>(point, j));
+  put<u32>(candidateSquares, trial, roundInto(roughCandidates, trial, point));
+  return isInner(get<u32>(candidateSquares, trial));
 }
 
 /** The row from `first` on at which a running sum passes `amount`: of the weights, times a column of `tried` unless that is −1. */

@@ -3,7 +3,7 @@ import { bindKernels } from "../../compute/kernels/bind.ts";
 import wasm from "./centers.as.ts?wasm";
 import type { Workspace } from "./workspace.ts";
 
-type Name = "findMeans" | "shift" | "publishCenters" | "moveCenters" | "setCandidate" | "rowAt";
+type Name = "setScale" | "findMeans" | "shift" | "publishCenters" | "moveCenters" | "setCandidate" | "rowAt";
 
 /** centers.as.ts describes them. */
 export type CenterKernels = Record<Name, (...values: number[]) => number> & { readonly means: Float64Array };
@@ -16,7 +16,10 @@ export function centerKernels(arena: Arena, space: Workspace): CenterKernels {
     ...{ cols, clusters, x, weights, centers, columns, moves, candidates, tried, width, tallies, means },
     roughCenters: rough.centers,
     roughColumns: rough.columns,
-    errors: rough.errors,
+    squares: rough.squares,
+    roughCandidates: rough.candidates,
+    candidateSquares: rough.candidateSquares,
+    scale: rough.scale,
     laneBytes: next.tallies.byteOffset - tallies.byteOffset,
     lanes: lanes.length,
   });

@@ -27,6 +27,7 @@ test.each([
   [7, 37],
   [3, 16],
   [70, 5],
+  [131, 14],
 ])("the bounds change nothing in %i columns and %i clusters", (cols, nClusters) => {
   const random = new Random(cols);
   const rows = Array.from({ length: 2500 }, () => Array.from({ length: cols }, () => random.normal()));
@@ -40,10 +41,12 @@ test.each([
 
 test.each([
   ["differences below its precision", (value, row) => (row % 2 ? 1e8 : -1e8) + value],
-  ["squares that overflow", (value) => 1e19 * value],
-  ["values that overflow", (value) => 1e60 * value],
-  ["squares that underflow", (value) => 1e-23 * value],
-])("float32 changes nothing among %s", (_, distort) => {
+  ["differences near its precision", (value, row) => (row % 2 ? 2000 : -2000) + value],
+  ["heavy tails", (value) => value ** 5],
+  ["a few rows and centres beyond its range", (value, row) => (row % 100 < 3 ? 40 * value : value)],
+  ["huge values", (value) => 1e60 * value],
+  ["tiny values", (value) => 1e-60 * value],
+])("int16 changes nothing among %s", (_, distort) => {
   const random = new Random(3);
   for (const cols of [2, 18]) {
     const rows = Array.from({ length: 1024 }, (_, row) =>
@@ -54,6 +57,24 @@ test.each([
     const { labels, inertia } = plainLloyd(rows, init, 8);
     expect([...model.predict(rows)]).toEqual(labels);
     expect(model.inertia / inertia).toBeCloseTo(1, 7);
+  }
+});
+
+test.each([
+  ["that int16 tells apart", (group) => [10 * group, 0]],
+  ["of which one lies beyond int16's range", (group) => [10 * group, group === 0 ? 500 : 0]],
+  ["in two bunches, within which int16 sees one point", (group) => [10 * group, group % 2 ? 1e8 : -1e8]],
+])("k-means++ starts with one centre in each of 12 tight groups %s", (_, place) => {
+  const random = new Random(5);
+  const groupOf = (row) => row % 12;
+  const rows = Array.from({ length: 600 }, (_, row) => [
+    ...place(groupOf(row)),
+    ...Array.from({ length: 7 }, () => 0.05 * random.normal()),
+  ]);
+  for (let seed = 0; seed < 5; seed++) {
+    const labels = kMeans({ nClusters: 12, maxIter: 1, seed, standardize: false }).fit(rows).predict(rows);
+    expect(new Set(labels).size).toBe(12);
+    expect([...labels]).toEqual(rows.map((_, row) => labels[groupOf(row)]));
   }
 });
 

@@ -1,4 +1,16 @@
 // Finds a row's nearest centre, and the margins that steps.as.ts describes, in float64: for what rough.as.ts leaves open.
+import { squaredDistance } from "../../compute/kernels/differences.as";
+
+/** Where only `one` or the runner-up can be nearest. The second margin holds whichever wins. */
+export function rankTwo(row: usize, cols: usize, centers: usize, one: usize, margins: usize, runnerUpAt: usize): usize {
+  const rival: usize = load<u32>(runnerUpAt);
+  const lead =
+    sqrt(squaredDistance(row, centers + rival * cols * 8, cols)) -
+    sqrt(squaredDistance(row, centers + one * cols * 8, cols));
+  store<f64>(margins, abs(lead));
+  store<u32>(runnerUpAt, lead > 0 ? rival : one);
+  return lead > 0 ? one : rival;
+}
 
 /** Writes the margins and the runner-up from a row's squared distances to all centres, and gives the nearest. */
 export function rankAll(distances: usize, clusters: usize, margins: usize, runnerUpAt: usize): usize {

@@ -1,6 +1,6 @@
 import type { Random } from "../../core/random.ts";
 import type { CenterKernels } from "./centers.ts";
-import { type Run, TRY_CANDIDATES, totalOf, trialsFor, type Workspace } from "./workspace.ts";
+import { type Run, TRY_CANDIDATES, TRY_ROUGHLY, totalOf, trialsFor, type Workspace } from "./workspace.ts";
 
 function placeCenter({ centers, x, cols }: Workspace, cluster: number, row: number): void {
   centers.set(x.subarray(row * cols, (row + 1) * cols), cluster * cols);
@@ -23,21 +23,31 @@ const totalWeight = ({ rows, weights }: Workspace): number => weights?.reduce((s
 
 /**
  * Greedy k-means++ (Arthur and Vassilvitskii 2007): each centre is the best of a few rows, drawn in proportion to their
- * squared distances from the centres so far.
+ * squared distances from the centres so far. Given the `error` of distances in int16, it measures in that, and gives up
+ * when they grow too short for it. Tells whether it finished.
  */
-export function seedFarApart(space: Workspace, { rowAt, setCandidate }: CenterKernels, random: Random, run: Run): void {
+export function seedFarApart(
+  space: Workspace,
+  { rowAt, setCandidate }: CenterKernels,
+  random: Random,
+  run: Run,
+  error?: number,
+): boolean {
   const { clusters, lanes, command } = space;
   const trials = trialsFor(clusters);
-  const rows = [rowAt(random.uniform() * totalWeight(space), 0, space.rows, -1)];
+  const weight = totalWeight(space);
+  const rows = [rowAt(random.uniform() * weight, 0, space.rows, -1)];
   command[1] = -1;
   for (let cluster = 0; cluster < clusters; cluster++) {
-    for (let trial = 0; trial < rows.length; trial++) setCandidate(trial, rows[trial]);
-    run(TRY_CANDIDATES);
+    let roughly = error !== undefined;
+    for (let trial = 0; trial < rows.length; trial++) if (!setCandidate(trial, rows[trial])) roughly = false;
+    run(roughly ? TRY_ROUGHLY : TRY_CANDIDATES);
     let best = 0;
     for (let trial = 1; trial < rows.length; trial++) if (totalOf(space, trial) < totalOf(space, best)) best = trial;
     placeCenter(space, cluster, rows[best]);
     command[1] = best;
     const total = totalOf(space, best);
+    if (error !== undefined && !(Math.sqrt(total / weight) > 10 * error)) return false;
     for (let trial = 0; trial < trials; trial++) {
       let amount = random.uniform() * total;
       let lane = 0;
@@ -45,4 +55,5 @@ export function seedFarApart(space: Workspace, { rowAt, setCandidate }: CenterKe
       rows[trial] = rowAt(amount, lanes[lane].first, lanes[lane].end, best);
     }
   }
+  return true;
 }

@@ -2,10 +2,14 @@
 import { at } from "../../compute/kernels/arrays.as";
 import { rowDistances, squaredDistance } from "../../compute/kernels/differences.as";
 import { addProduct } from "../../compute/kernels/simd.as";
-import { rankAll } from "./ranking.as";
+import { rankAll, rankTwo } from "./ranking.as";
 import { roughlyRankAll, roughlyRankTwo, sumsByRow } from "./rough.as";
+import { fourDots, isInner, roundedBytes, roundPoint, squareOf, squaresFrom } from "./rounding.as";
 
-export { roundRows } from "./rough.as";
+export function roundRows(x: usize, first: usize, end: usize, cols: usize, rough: usize, scale: usize): void {
+  for (let i = first; i < end; i++)
+    inline.always(roundPoint(rough + i * roundedBytes(cols), x + i * cols * 8, cols, load<f64>(scale)));
+}
 
 /** A tally is a cluster's weighted sum of rows, then its weight and its number of rows. `sign` is 1 or −1. */
 function tallyRow(tally: usize, row: usize, cols: usize, weight: f64, sign: f64): void {
@@ -18,9 +22,31 @@ function tallyRow(tally: usize, row: usize, cols: usize, weight: f64, sign: f64)
   store<f64>(tally + cols * 8, at(tally, cols + 1) + sign, 8);
 }
 
+/** Writes squared distances to the rounded candidates, unless the row lies too far out for that. */
+function roughDistances(
+  out: usize,
+  row: usize,
+  bytes: usize,
+  points: usize,
+  squares: usize,
+  count: usize,
+  unit: f64,
+): bool {
+  const rowSquare = inline.always(squareOf(row, bytes));
+  const scales = f64x2.splat(unit * unit);
+  for (let j: usize = 0; j < count; j += 4) {
+    const dots = inline.always(fourDots(row, bytes, points + j * bytes));
+    const four = inline.always(squaresFrom(dots, rowSquare, v128.load(squares + j * 4)));
+    v128.store(out + j * 8, f64x2.mul(f64x2.convert_low_i32x4_u(four), scales));
+    v128.store(out + j * 8, f64x2.mul(f64x2.convert_low_i32x4_u(v128.shuffle<i64>(four, four, 1, 0)), scales), 16);
+  }
+  return isInner(i32x4.extract_lane(rowSquare, 0));
+}
+
 /**
  * For each row and candidate, writes to `tried` the squared distance to the nearest centre if that candidate joined,
  * and adds it to the candidate's total. The column `chosen` of `tried` holds those distances so far.
+ * They come from the int16 forms, unless `rough` is 0.
  */
 export function tryCandidates(
   x: usize,
@@ -33,12 +59,21 @@ export function tryCandidates(
   tried: usize,
   chosen: i32,
   totals: usize,
+  rough: usize,
+  roughCandidates: usize,
+  squares: usize,
+  scale: usize,
 ): void {
+  const bytes = roundedBytes(cols);
   for (let i = first; i < end; i++) {
     const out = tried + i * count * 8;
     const nearest = f64x2.splat(chosen < 0 ? f64.POSITIVE_INFINITY : at(out, chosen));
     const weight = f64x2.splat(weights ? at(weights, i) : 1);
-    inline.always(rowDistances(out, x + i * cols * 8, candidates, count, cols));
+    if (
+      !rough ||
+      !inline.always(roughDistances(out, rough + i * bytes, bytes, roughCandidates, squares, count, load<f64>(scale)))
+    )
+      inline.always(rowDistances(out, x + i * cols * 8, candidates, count, cols));
     for (let j: usize = 0; j < count * 8; j += 16) {
       const distances = f64x2.pmin(v128.load(out + j), nearest);
       v128.store(out + j, distances);
@@ -116,54 +151,63 @@ export function reassign(
   labels: usize,
   runnersUp: usize,
   margins: usize,
+  centers: usize,
   columns: usize,
   clusters: usize,
   rough: usize,
   roughCenters: usize,
   roughColumns: usize,
-  errors: usize,
+  squares: usize,
+  scale: usize,
   tallies: usize,
   spare: usize,
   list: usize,
   listed: usize,
 ): void {
-  const rowBytes = ((cols + 3) & ~3) * 4;
+  const bytes = roundedBytes(cols);
   const byRow = sumsByRow(cols, clusters);
   const width = byRow ? (clusters + 3) & ~3 : (clusters + 15) & ~15;
   const befores = list + listed * 4;
-  let moved: usize = 0;
+  // The rows that are wanted in float64: to settle them, or to move them.
+  let wanted: usize = 0;
   // A long row is fetched ahead by the processor, while it computes.
-  if (rowBytes <= 256) fetchRows(rough, rowBytes, list, listed, spare);
+  if (bytes <= 256) fetchRows(rough, bytes, list, listed, spare);
   for (let n: usize = 0; n < listed; n++) {
     const i = load<u32>(list + n * 4);
-    const row = x + i * cols * 8;
     const before: usize = load<u32>(labels + i * 4);
-    const roughRow = rough + i * rowBytes;
+    const row = rough + i * bytes;
     const margin = margins + i * 16;
     const runnerUp = runnersUp + i * 4;
-    let nearest =
+    const nearest =
       load<f64>(margin, 8) > 0 && clusters > 1
-        ? inline.always(roughlyRankTwo(roughRow, rowBytes, roughCenters, before, errors, margin, runnerUp))
+        ? inline.always(roughlyRankTwo(row, bytes, roughCenters, squares, before, scale, margin, runnerUp))
         : byRow
-          ? inline.always(roughlyRankAll(true, roughRow, cols, roughCenters, width, errors, margin, runnerUp))
-          : inline.always(roughlyRankAll(false, roughRow, cols, roughColumns, width, errors, margin, runnerUp));
+          ? inline.always(roughlyRankAll(true, row, cols, roughCenters, squares, width, scale, margin, runnerUp))
+          : inline.always(roughlyRankAll(false, row, cols, roughColumns, squares, width, scale, margin, runnerUp));
+    store<u32>(labels + i * 4, nearest);
+    store<u32>(list + wanted * 4, i);
+    store<u32>(befores + wanted * 4, before);
+    wanted += usize(before !== nearest) | usize(!(load<f64>(margin) > 0));
+  }
+  fetchRows(x, cols * 8, list, wanted, spare);
+  for (let n: usize = 0; n < wanted; n++) {
+    const i = load<u32>(list + n * 4);
+    const row = x + i * cols * 8;
+    const margin = margins + i * 16;
+    const runnerUp = runnersUp + i * 4;
+    let nearest: usize = load<u32>(labels + i * 4);
+    if (!(load<f64>(margin) > 0) && load<f64>(margin, 8) > 0 && clusters > 1)
+      nearest = rankTwo(row, cols, centers, nearest, margin, runnerUp);
     if (!(load<f64>(margin) > 0)) {
       rowDistances(spare, row, columns, (clusters + 3) & ~3, cols);
       nearest = rankAll(spare, clusters, margin, runnerUp);
     }
     store<u32>(labels + i * 4, nearest);
-    store<u32>(list + moved * 4, i);
-    store<u32>(befores + moved * 4, before);
-    moved += usize(before !== nearest);
-  }
-  fetchRows(x, cols * 8, list, moved, spare);
-  for (let n: usize = 0; n < moved; n++) {
-    const i = load<u32>(list + n * 4);
-    const row = x + i * cols * 8;
     const before: usize = load<u32>(befores + n * 4);
+    if (before === nearest) continue;
     const weight = weights ? at(weights, i) : 1;
     if (before < clusters) tallyRow(tallies + before * (cols + 2) * 8, row, cols, weight, -1);
-    tallyRow(tallies + load<u32>(labels + i * 4) * (cols + 2) * 8, row, cols, weight, 1);
+    tallyRow(tallies + nearest * (cols + 2) * 8, row, cols, weight, 1);
   }
 }
 

@@ -9,6 +9,7 @@ import {
   TALLY,
   TOUCH,
   TRY_CANDIDATES,
+  TRY_ROUGHLY,
   type Workspace,
 } from "./workspace.ts";
 
@@ -19,6 +20,8 @@ type Kernels = Record<
 
 const PAGE_VALUES = 512;
 
+const addressOf = (array: ArrayBufferView): number => array.byteOffset;
+
 /** A step does the round's action on one lane. */
 export function start(space: Workspace): (lane: number) => void {
   const kernels = loadKernels<Kernels>(wasm, space.memory);
@@ -27,7 +30,8 @@ export function start(space: Workspace): (lane: number) => void {
     ["x", "weights", "labels", "runnersUp", "margins", "centers", "columns", "moves", "candidates", "tried"] as const
   ).map((name) => space[name]?.byteOffset ?? 0);
   const { rough } = space;
-  const roughArrays = [rough.x, rough.centers, rough.columns, rough.errors].map((array) => array.byteOffset);
+  const roughArrays = [rough.x, rough.centers, rough.columns, rough.squares, rough.scale].map(addressOf);
+  const roughCandidates = [rough.candidates, rough.candidateSquares, rough.scale].map(addressOf);
 
   function assign(lane: Lane): void {
     const list = lane.list.byteOffset;
@@ -41,6 +45,7 @@ export function start(space: Workspace): (lane: number) => void {
         labels,
         runnersUp,
         margins,
+        centers,
         columns,
         clusters,
         ...roughArrays,
@@ -62,10 +67,11 @@ export function start(space: Workspace): (lane: number) => void {
       space.labels.fill(clusters, first, end);
       space.margins.fill(-Infinity, 2 * first, 2 * end);
     }
-    if (action === TRY_CANDIDATES)
-      kernels.tryCandidates(x, weights, first, end, cols, candidates, width, tried, command[1], totals.byteOffset);
-    else if (action === TOUCH) for (let at = first * cols; at < end * cols; at += PAGE_VALUES) space.x[at] = 0;
-    else if (action === ROUND) kernels.roundRows(x, first, end, cols, rough.x.byteOffset, 4 * rough.stride);
+    if (action === TRY_CANDIDATES || action === TRY_ROUGHLY) {
+      const rest = [totals.byteOffset, action === TRY_ROUGHLY ? rough.x.byteOffset : 0, ...roughCandidates];
+      kernels.tryCandidates(x, weights, first, end, cols, candidates, width, tried, command[1], ...rest);
+    } else if (action === TOUCH) for (let at = first * cols; at < end * cols; at += PAGE_VALUES) space.x[at] = 0;
+    else if (action === ROUND) kernels.roundRows(x, first, end, cols, rough.x.byteOffset, rough.scale.byteOffset);
     else if (action === TALLY) kernels.tallyAll(x, weights, first, end, cols, labels, tallies.byteOffset);
     else if (action === MEASURE) totals[0] = kernels.measure(x, weights, first, end, cols, labels, centers, margins);
     else assign(lane);

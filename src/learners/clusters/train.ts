@@ -23,6 +23,9 @@ import { makeWorkspace, ROUND, type Run, TOUCH, workspaceBytes } from "./workspa
 /** A later start must win by more than rounding, so that the same clusters keep their first numbering. */
 const CLEARLY_LESS = 1 - 1e-12;
 
+/** Below this, int16 rows make seeding no faster. */
+const FEW_COLUMNS = 8;
+
 export function train({ features, weights }: TrainingData, options: KMeansOptions, job: TrainingRun): Part {
   const { rows, cols } = features;
   const { nClusters, init, nInit } = options;
@@ -36,7 +39,8 @@ export function train({ features, weights }: TrainingData, options: KMeansOption
   const size = `kMeans on ${count(rows, "row")} and ${count(cols, "feature")}`;
   requireMemory(bytes, size, "a sample of the rows, or pca first", LARGEST_ARENA);
   const stats = featureStats(features, weights);
-  const tolerance = (options.tol * stats.sd.reduce((sum, sd) => sum + sd * sd, 0)) / cols;
+  const meanSquare = stats.sd.reduce((sum, sd) => sum + sd * sd, 0);
+  const tolerance = (options.tol * meanSquare) / cols;
 
   return withArena(bytes, (arena) => {
     const space = makeWorkspace(arena, rows, cols, nClusters, weights !== undefined);
@@ -46,6 +50,7 @@ export function train({ features, weights }: TrainingData, options: KMeansOption
     origin.set(stats.mean);
 
     const kernels = centerKernels(arena, space);
+    const error = kernels.setScale(meanSquare);
     const threads = Math.min(space.lanes.length, threadsFor(2 * starts * rows * cols * nClusters, job.threads));
     const best = withTeam({ start, source }, space, threads, (round) => {
       const run: Run = (action) => {
@@ -60,7 +65,8 @@ export function train({ features, weights }: TrainingData, options: KMeansOption
         const random = new Random(options.seed, attempt);
         if (given) space.centers.set(given.map((value, at) => value - origin[at % cols]));
         else if (init === "random") seedAtRandom(space, kernels, random);
-        else seedFarApart(space, kernels, random, run);
+        else if (cols < FEW_COLUMNS || !seedFarApart(space, kernels, random, run, error))
+          seedFarApart(space, kernels, random, run);
         return lloyd(space, kernels, run, options.maxIter, tolerance, (done) =>
           job.progress((attempt + done) / starts),
         );

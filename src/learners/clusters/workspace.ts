@@ -14,6 +14,7 @@ export const MEASURE = 4;
 export const ROUND = 5;
 /** Has each thread pay for the first use of its lanes' pages. */
 export const TOUCH = 6;
+export const TRY_ROUGHLY = 7;
 
 /** A fixed run of rows with sums of its own, so that the thread count cannot change a bit. */
 export interface Lane {
@@ -37,13 +38,13 @@ const lanesFor = (rows: number, clusters: number): number => laneCount(rows / CH
 
 export const workspaceBytes = (rows: number, cols: number, clusters: number): number =>
   8 * (rows * (cols + 4 + roundUp(trialsFor(clusters), 4)) + (lanesFor(rows, clusters) + 3) * clusters * (cols + 4)) +
-  4 * (rows + 2 * clusters + 20) * roundUp(cols, 4);
+  2 * (rows + 2 * clusters + 40) * roundUp(cols, 8);
 
 export function makeWorkspace(arena: Arena, rows: number, cols: number, clusters: number, weighted: boolean) {
   const floats = (length: number): Float64Array => arena.array(Float64Array, length);
   const width = roundUp(trialsFor(clusters), 4);
   const lanes = lanesFor(rows, clusters);
-  const stride = roundUp(cols, 4);
+  const rounded = (points: number): Int16Array => arena.array(Int16Array, points * roundUp(cols, 8));
   return {
     memory: arena.memory,
     rows,
@@ -60,13 +61,15 @@ export function makeWorkspace(arena: Arena, rows: number, cols: number, clusters
     centers: floats(clusters * cols),
     /** The centres again, one in each column. */
     columns: floats(cols * roundUp(clusters, 4)),
-    /** The rows and centres in float32, as rough.as.ts describes them. */
+    /** The rows and centres in int16, as rough.as.ts describes them. */
     rough: {
-      stride,
-      x: arena.array(Float32Array, rows * stride),
-      centers: arena.array(Float32Array, roundUp(clusters, 4) * stride).fill(Infinity, clusters * stride),
-      columns: arena.array(Float32Array, cols * roundUp(clusters, 16)).fill(Infinity),
-      errors: floats(2),
+      x: rounded(rows),
+      centers: rounded(roundUp(clusters, 4)),
+      columns: rounded(roundUp(clusters, 16)),
+      squares: arena.array(Int32Array, roundUp(clusters, 16)),
+      candidates: rounded(width),
+      candidateSquares: arena.array(Int32Array, width),
+      scale: floats(2),
     },
     /** A row that has no cluster yet has the label `clusters`. */
     moves: floats(2 * (clusters + 1)),

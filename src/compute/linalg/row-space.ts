@@ -14,6 +14,8 @@ const BATCH = 8;
 export interface RowSpace {
   /** Square, with the largest columns first. */
   readonly coordinates: Matrix;
+  /** What was taken from each scaled row first, which is 0 without an intercept. */
+  readonly mean: Float64Array;
   /** The long vectors that have these rows as their coordinates. */
   expand(short: Matrix): Matrix;
 }
@@ -23,7 +25,12 @@ export interface RowSpace {
  * of each (Powell and Reid 1969; Cox and Higham 1998), at several times the cost.
  */
 export function withRowSpace<Result>(
-  { source, scalings, weights }: Pick<Design, "source" | "weights"> & { readonly scalings: Scalings },
+  {
+    source,
+    scalings,
+    weights,
+    intercept,
+  }: Pick<Design, "source" | "weights" | "intercept"> & { readonly scalings: Scalings },
   use: (space: RowSpace) => Result,
 ): Result {
   const { rows, cols } = source;
@@ -37,6 +44,13 @@ export function withRowSpace<Result>(
 
     const roots = new Float64Array(rows).map((_, i) => Math.sqrt(weights?.[i] ?? 1));
     const noises = roundingOf(all, roots, scalings);
+    // The rounding of a far centre is the same in all rows, and would be a direction that only the intercept has.
+    const mean = arena.array(Float64Array, cols);
+    if (intercept) {
+      const total = roots.reduce((sum, root) => sum + root * root, 0);
+      for (const [i, row] of all.entries()) addScaled(mean.byteOffset, roots[i] / total, row.byteOffset, cols);
+      for (const [i, row] of all.entries()) addScaled(row.byteOffset, -roots[i], mean.byteOffset, cols);
+    }
     const data = new Float64Array(rows * rows);
     const squares = all.map((row) => along(row, row));
     const steps: { mirror: Float64Array; pivot: number }[] = [];
@@ -77,7 +91,7 @@ export function withRowSpace<Result>(
       }
       return { data: long, rows: short.rows, cols };
     };
-    return use({ coordinates: { data, rows, cols: rows }, expand });
+    return use({ coordinates: { data, rows, cols: rows }, mean, expand });
   });
 }
 

@@ -83,3 +83,16 @@ test("wide huberRegressor passes through few rows by its large columns alone", (
   expect(meanSquare(model.predict(x), y)).toBeLessThan(1e-20);
   expect(Math.max(...model.coefficients.map(Math.abs))).toBeLessThan(1e-10);
 });
+
+test.each(Object.entries({ ridge, huberRegressor }))("wide %s without a penalty ignores offsets", (_, factory) => {
+  const unitOf = (j) => (j === 5 ? 1e-9 : 1);
+  for (const seed of [1, 3, 4, 5]) {
+    const [{ x, y }, fresh] = [made(13, 20, unitOf, seed), made(50, 20, unitOf, 2)];
+    const [near, far] = [0, 2 ** 30].map((offset) => {
+      // Eighths keep the shifted values exact, but not their mean.
+      const shift = (row) => row.map((value, j) => (j < 3 ? offset + Math.round(8 * value) / 8 : value));
+      return factory({ alpha: 0, standardize: false }).fit(x.map(shift), y).predict(fresh.x.map(shift));
+    });
+    expect(meanSquare(near, far)).toBeLessThan(1e-10);
+  }
+});

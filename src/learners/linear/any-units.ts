@@ -1,6 +1,7 @@
 import { targetScaling } from "../../compute/linalg/reduce.ts";
 import { withRowSpace } from "../../compute/linalg/row-space.ts";
 import { matrixRows, type RowSource } from "../../compute/linalg/row-stream.ts";
+import { dot } from "../../compute/linalg/vectors.ts";
 import { MOST_DIRECT_ROWS } from "../../compute/penalised/column-sampler.ts";
 import { isGraded } from "../../compute/penalised/sample.ts";
 import { addRow, type SparseRows } from "../../core/sparse.ts";
@@ -34,7 +35,7 @@ export function withUnknownPerColumn<Fit extends { readonly scores: LinearScores
   problem: ScaledProblem,
   fit: (problem: ScaledProblem) => Fit,
 ): Fit {
-  const { sparse, scalings } = problem;
+  const { sparse, scalings, intercept } = problem;
   const { rows } = problem.source;
   const cols = scalings.center.length - 1;
   const source = sparse ? joinedRows(problem.source, sparse) : problem.source;
@@ -45,12 +46,13 @@ export function withUnknownPerColumn<Fit extends { readonly scores: LinearScores
   const factor = new Float64Array(rows + 1).fill(1).fill(target.factor, rows);
   // Heavy rows must lead the basis as large columns do. The solvers will weigh them again.
   const sizes = problem.weights?.map((weight) => weight || 1);
-  return withRowSpace({ source, scalings, weights: sizes }, ({ coordinates, expand }) => {
+  return withRowSpace({ source, scalings, weights: sizes, intercept }, ({ coordinates, mean, expand }) => {
     const data = coordinates.data.map((value, at) => value / Math.sqrt(sizes?.[Math.floor(at / rows)] ?? 1));
     const found = fit({ ...dense, source: matrixRows({ ...coordinates, data }), scalings: { center, factor } });
     const slopes = expand({ data: found.scores.weights, rows: 1, cols: rows }).data;
     const weights = slopes.map((slope, j) => slope * scalings.factor[j] + 0);
-    return { ...found, scores: { ...found.scores, center: scalings.center.slice(0, cols), weights } };
+    const offsets = found.scores.offsets.map((offset) => offset - dot(slopes, mean));
+    return { ...found, scores: { center: scalings.center.slice(0, cols), weights, offsets } };
   });
 }
 

@@ -8,6 +8,12 @@ import { dot } from "../linalg/vectors.ts";
 import { type Side, writeForm } from "./form.ts";
 import { centredSquare, type HeldOut, type Sample, type Sampler } from "./sample.ts";
 
+/**
+ * Weights can gather on rows that agree in a column, as a robust fit's do. Once its variance is less than this share of its
+ * squared mean, centring the products loses it, so the rows are read again around the weighted means.
+ */
+const LEAST_CENTRED_SHARE = 1e-8;
+
 /** For more rows than columns: one pass gives each fold's Gram matrix of [1, X, y], and the rest needs no rows. */
 export function gramSampler(problem: Problem, span: number, arena: Arena, threads: number): Sampler {
   const { source, y, intercept = false } = problem;
@@ -29,7 +35,17 @@ export function gramSampler(problem: Problem, span: number, arena: Arena, thread
   };
   const setting = { intercept, span, arena };
   return {
-    weighted: (weights) => sample(gramMatrix({ ...problem, weights, intercept: true }, threads), setting),
+    weighted(weights) {
+      const within = (scalings: Problem["scalings"]): Sample =>
+        sample(gramMatrix({ ...problem, scalings, weights, intercept: true }, threads), setting);
+      const first = within(problem.scalings);
+      const { means, squares } = first;
+      if (!problem.scalings || !means.some((mean, j) => squares[j] < LEAST_CENTRED_SHARE * mean * mean)) return first;
+      const { center, factor } = problem.scalings;
+      const moved = center.map((value, j) => value + (factor[j] && means[j] / factor[j]));
+      const second = within({ center: moved, factor });
+      return { ...second, means: second.means.map((mean, j) => mean + (moved[j] - center[j]) * factor[j]) };
+    },
     split(weights, folds) {
       const grams = Array.from({ length: folds.count }, (_, k) =>
         gramOf(

@@ -14,6 +14,8 @@ import { isGraded, type Sample } from "./sample.ts";
 
 /** A penalty below the matrix's rounding cannot settle dependent columns, so it is raised to these shares of the diagonal. */
 const LEAST_PENALTIES = [1e-14, 1e-12, 1e-10];
+/** With a smaller eigenvalue at a diagonal of ones, rounding leaves fewer than seven digits of a solution. */
+const LEAST_SOUND_EIGENVALUE = 1e-9;
 /** Enough to rank penalties by their errors. */
 const PATH_TOLERANCE = 1e-7;
 
@@ -26,6 +28,18 @@ export function ridgeSlopes(sample: Pick<Sample, "ridge">, lambda: number): Floa
       (arena) => solveEach(writeForm(form, arena), rhs, Float64Array.of(lambda), arena).data,
     ),
   );
+}
+
+/** Whether the rows settle all slopes without a penalty's help. */
+export function settlesSlopes(sample: Pick<Sample, "ridge">): boolean {
+  const { form, rhs } = sample.ridge();
+  const size = rhs.length;
+  return withArena(12 * size ** 2, (arena) => {
+    const { address, stride } = writeForm(form, arena);
+    const r = arena.array(Float64Array, (size * (size + 1)) / 2).byteOffset;
+    penalisedKernels(arena.memory).packShifted(r, address, size, stride, -Infinity, -LEAST_SOUND_EIGENVALUE);
+    return Boolean(triangleKernels(arena.memory).cholesky(r, size));
+  });
 }
 
 /** Solves (matrix + λ·I)·x = rhs for each penalty, as rows. Cholesky's method does not mind the units of the unknowns. */

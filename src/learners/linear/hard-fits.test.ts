@@ -67,6 +67,43 @@ test.each([
   });
 });
 
+// With σ = 0 the objective is 2ε·|5 − w·d| + alpha·|w|² for the lone row's distance d from the others, so w = ε·d / alpha.
+test.each([1, 2, 30])("huberRegressor leans towards a lone row beside many equal ones, in %i columns", (cols) => {
+  const distance = Array.from({ length: cols }, (_, j) => 1 / (j + 1));
+  const x = [...Array.from({ length: 20 }, () => distance.map(() => 1)), distance.map((value) => 1 + value)];
+  const y = x.map((_, i) => (i < 20 ? 0 : 5));
+  for (const alpha of [1, 10, 100]) {
+    const { coefficients } = huberRegressor({ alpha, standardize: false }).fit(x, y);
+    for (const [j, value] of distance.entries()) expect(coefficients[j] * alpha).toBeCloseTo(1.35 * value, 3);
+  }
+});
+
+test("huberRegressor takes the shortest slopes that pass through a few repeated rows", () => {
+  const steps = [
+    [0, 0, 0, 0],
+    [1, 2, 3, 4],
+    [2, -1, 4, -3],
+  ];
+  const picks = [...Array.from({ length: 32 }, (_, i) => i % 2), 2];
+  const x = picks.map((pick) => steps[pick].map((value, j) => value + Math.sqrt(j + 2)));
+  const y = picks.map((pick) => [0, 1, 3][pick]);
+  const { coefficients } = huberRegressor({ standardize: false }).fit(x, y);
+  // The two steps are orthogonal, and each has a squared length of 30.
+  for (const [j, slope] of coefficients.entries()) expect(slope).toBeCloseTo((steps[1][j] + 3 * steps[2][j]) / 30, 5);
+});
+
+test.each([1e-4, 1e-6, 1e-9])(
+  "huberRegressor gives a fit where a row of weight %d puts `tol` out of reach",
+  (light) => {
+    const x = [
+      { size: 1.4, kind: "a" },
+      { size: -1, kind: "b" },
+    ];
+    const learner = huberRegressor({ fitIntercept: false, tol: 1e-11 });
+    expect(learner.fit(x, [2, 0], { weights: [light, 22] }).predict(x)[1]).toBeCloseTo(0, 6);
+  },
+);
+
 test("refinement gives QR's answer on weighted, nearly dependent columns", () => {
   const [rows, cols, random] = [21_000, 70, new Random(1)];
   const data = new Float64Array(rows * cols).map(() => random.normal());

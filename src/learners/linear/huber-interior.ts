@@ -36,7 +36,8 @@ export function interiorHuber(problem: ScaledProblem, options: HuberOptions, run
   for (let iteration = done, scale = size, slack = 0.5; ; iteration++) {
     const gap = (mean((i) => above[i] * (epsilon - pull[i]) + below[i] * (epsilon + pull[i])) + scale * slack) / 3;
     const converged = gap <= Math.max(tol * tol * spread, 1e-12 * size);
-    if (converged || iteration === maxIter) {
+    // Rounding may put a pull on its bound first, from where no step is finite.
+    if (converged || iteration === maxIter || pull.some((u) => Math.abs(u) >= epsilon)) {
       return {
         scores: unscaledScores(scalings, fit.subarray(0, -1), fit[cols]),
         scale: scale / factor,

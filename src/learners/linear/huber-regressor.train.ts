@@ -1,7 +1,7 @@
 import { withArena } from "../../compute/kernels/arena.ts";
 import { bindKernels } from "../../compute/kernels/bind.ts";
 import { targetScaling } from "../../compute/linalg/reduce.ts";
-import { ridgeSlopes } from "../../compute/penalised/ridge.ts";
+import { ridgeSlopes, settlesSlopes } from "../../compute/penalised/ridge.ts";
 import { withSampler } from "../../compute/penalised/with-sampler.ts";
 import type { Part } from "../../core/part.ts";
 import type { TrainingData, TrainingRun } from "../base/definition.ts";
@@ -21,6 +21,7 @@ import {
   unscaledScores,
 } from "./linear-data.ts";
 import { huberPart } from "./penalised-kind.ts";
+import type { LinearScores } from "./scores.ts";
 
 /** See huber.as.ts. */
 interface Kernels {
@@ -28,6 +29,12 @@ interface Kernels {
   reweigh(bound: number): number;
   outliers(bound: number): number;
   bestScale(least: number): number;
+}
+
+interface Fit {
+  readonly scores: LinearScores;
+  readonly scale: number;
+  readonly converged: boolean;
 }
 
 /** Residuals below this share of the target's spread are rounding. */
@@ -40,6 +47,10 @@ const LONGEST_STRIDE = 1.5;
 const SPARSE_STEP = { l1Ratio: 0, positive: false, tol: 1e-12, maxIter: 30 };
 /** Reweighting that has not settled by now is creeping towards σ = 0, and would stall short of the optimum. */
 const MOST_REWEIGHTINGS = 30;
+/** Below this share of the target's spread, σ counts as 0. */
+const VANISHED = 1e-8;
+/** Objectives that differ by less than this share are equal. */
+const TIE = 1e-9;
 
 /**
  * Minimises Σ weight × (σ + σ·H(residual / σ)) + alpha × Σ w² over the coefficients and σ (Owen 2007). Where
@@ -56,13 +67,14 @@ export function train(data: TrainingData, options: HuberOptions, run: TrainingRu
   return huberPart(scores, state);
 }
 
-function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOptions, run: TrainingRun) {
+function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOptions, run: TrainingRun): Fit {
   const { epsilon, tol, maxIter } = options;
   const { scalings } = problem;
   const cols = scalings.center.length - 1;
   const total = totalWeight(data);
   const unit = scalings.factor[cols];
 
+  let mayBeStuck = false;
   const reweightedFit = withRows(data, epsilon, (kernels, { fitted, reweighted }) =>
     withSampler(problem, 0, run.threads, (sampler) => {
       let sample = sampler.weighted(reweighted);
@@ -84,6 +96,9 @@ function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOpti
         const last = scale;
         scale = kernels.bestScale(Math.max(noise, FASTEST_SHRINKING * last));
         const converged = Math.max(moved, Math.abs(scale - last)) <= tol * scale + noise;
+        // At σ = 0, outliers and the penalty vanish in the Gram matrix's rounding. Slopes that need them are then chance.
+        if (converged && scale < VANISHED * spread && !problem.sparse && cols <= fitted.length)
+          mayBeStuck = !settlesSlopes(sample);
         if (converged || iteration === maxIter) return { scores, scale, converged };
         // The interior-point method needs exact solves, which sparse data does not get.
         if (iteration === MOST_REWEIGHTINGS && !iterative) return undefined;
@@ -95,7 +110,31 @@ function huberFit(data: TrainingData, problem: ScaledProblem, options: HuberOpti
       }
     }),
   );
-  return reweightedFit ?? withUnknownPerColumn(problem, (tall) => interiorHuber(tall, options, run, MOST_REWEIGHTINGS));
+  const interiorFit = (done: number): Fit =>
+    withUnknownPerColumn(problem, (tall) => interiorHuber(tall, options, run, done));
+  if (!reweightedFit) return interiorFit(MOST_REWEIGHTINGS);
+  if (!mayBeStuck) return reweightedFit;
+  // Where both are at the optimum, reweighting has more digits.
+  const fits = [reweightedFit, interiorFit(0)];
+  const [stuck, other] = fits.map((fit) => objectiveOf(fit, problem, options));
+  return fits[other < stuck * (1 - TIE) ? 1 : 0];
+}
+
+function objectiveOf({ scores, scale }: Fit, problem: ScaledProblem, { epsilon, alpha }: HuberOptions): number {
+  const { y, weights, scalings } = problem;
+  const unit = targetScaling(scalings).factor;
+  const fitted = new Float64Array(y.length);
+  writeFitted(fitted, problem, scores);
+  const loss = fitted.reduce((sum, value, i) => {
+    const error = Math.abs(y[i] - scores.offsets[0] - value);
+    const pull = Math.min(epsilon, error / scale);
+    return sum + (weights?.[i] ?? 1) * (scale * (1 - pull * pull) + 2 * pull * error);
+  }, 0);
+  const squares = scores.weights.reduce(
+    (sum, slope, j) => sum + (slope && (slope * unit) / scalings.factor[j]) ** 2,
+    0,
+  );
+  return unit * loss + alpha * squares;
 }
 
 function withRows<Result>(

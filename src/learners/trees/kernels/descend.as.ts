@@ -21,6 +21,13 @@ function step(nodes: usize, values: usize, nodeBytes: usize, sets: usize, lanes:
   }
 }
 
+/** WebAssembly has no prefetch. A loop this short keeps several times as many cache misses in flight as a step does. */
+function touch(nodes: usize, lanes: usize, end: usize): void {
+  let any = 0;
+  for (let lane = lanes; lane < end; lane += LANE_BYTES) any |= load<i32>(nodes + load<usize>(lane));
+  store<i32>(lanes, any, 12);
+}
+
 function addLeaf(nodes: usize, values: usize, entryOutputs: usize, entryValues: usize, leaf: usize, sums: usize): void {
   const test = load<i32>(nodes + leaf);
   const link = load<i32>(nodes + leaf, 4);
@@ -62,7 +69,10 @@ export function descend(
       row = 0;
       roots += 4;
     }
-    for (let i = 0; i < STEPS_PER_SORTING; i++) step(nodes, values, nodeBytes, sets, lanes, end);
+    for (let i = 0; i < STEPS_PER_SORTING; i++) {
+      step(nodes, values, nodeBytes, sets, lanes, end);
+      if (trees > 1) touch(nodes, lanes, end);
+    }
     let kept = lanes;
     for (let lane = lanes; lane < end; lane += LANE_BYTES) {
       const node = load<usize>(lane);

@@ -7,8 +7,8 @@ import { columnLength, columns, inWindow } from "./window.as";
 
 /** As in bins-layout.ts. */
 export const GAP_BIN: u32 = 255;
-/** A node this small has about one row in each cache line of a column, and all its rows' features fit in cache. */
-export const SMALL_NODE: usize = 1024;
+/** A node this small has few rows in each cache line of a column, and all its rows' features fit in cache. */
+export const SMALL_NODE: usize = 2048;
 
 /** The keys in hand: a byte for each row of the node. */
 export let slots: usize = 0;

@@ -16,6 +16,7 @@ function zigguratEdges(): Float64Array {
 /** Draws from posteriors, each in a time that does not depend on the counts. */
 export class Draws extends Random {
   private readonly edges = zigguratEdges();
+  private readonly heights = this.edges.map(bell);
 
   /** Marsaglia and Tsang's ziggurat: 97 draws in 100 take one random word and no logarithm. */
   override normal(): number {
@@ -27,8 +28,8 @@ export class Draws extends Random {
 
   private normalAtEdge(x: number, layer: number): number {
     if (layer > 0) {
-      const low = bell(this.edges[layer]);
-      return low + this.uniform() * (bell(this.edges[layer + 1]) - low) < bell(x) ? x : this.normal();
+      const low = this.heights[layer];
+      return low + this.uniform() * (this.heights[layer + 1] - low) < bell(x) ? x : this.normal();
     }
     for (;;) {
       const excess = -Math.log(1 - this.uniform()) / TAIL;

@@ -30,6 +30,8 @@ export interface Prepared {
   readonly dataset: Dataset;
   readonly inputs: readonly InputColumn[];
   readonly values: Matrix;
+  /** Memory that begins with `values`, and that the steps may overwrite. */
+  readonly room?: Float64Array;
   readonly encoded: Map<string, { readonly derivation: Derivation | undefined; readonly features: Features }>;
 }
 
@@ -58,7 +60,7 @@ export function fitRecipe(
   const key = JSON.stringify([steps, needs.style, needs.standardize, needs.text]);
   let encoded = prepared.encoded.get(key);
   if (!encoded) {
-    const { derivation, inputs, values } = fitSteps(steps, prepared.values, prepared.inputs, dataset);
+    const { derivation, inputs, values } = fitSteps(steps, prepared.values, prepared.inputs, dataset, prepared.room);
     encoded = { derivation, features: planFeatures(values, inputs, undefined, needs, dataset).features };
     prepared.encoded.set(key, encoded);
   }

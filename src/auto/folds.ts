@@ -1,5 +1,5 @@
 import { gather, indicesWhere } from "../core/arrays.ts";
-import { type Matrix, takeRows } from "../core/matrix.ts";
+import { type Matrix, matrix, takeRows } from "../core/matrix.ts";
 import type { Split } from "../core/splits.ts";
 import { type Dataset, takeDataset, withPresentClasses } from "../learners/base/dataset.ts";
 import { inputMatrix } from "../prepare/input-reader.ts";
@@ -21,10 +21,12 @@ export interface Fold extends Prepared {
 
 export const inputsOf = (dataset: Dataset): InputColumn[] => learnInputs(columnsOf(dataset), MOST_KEPT_LEVELS);
 
-/** The columns are let go, since the inputs' numbers replace them. */
-export function prepare(dataset: Dataset, inputs = inputsOf(dataset)): Prepared {
-  const values = inputMatrix(columnsOf(dataset), dataset.y.rows, inputs);
-  return { dataset: { ...dataset, source: values }, inputs, values, encoded: new Map() };
+/** The columns are let go, since the inputs' numbers replace them. With `room`, the result serves one fit only. */
+export function prepare(dataset: Dataset, inputs = inputsOf(dataset), room?: Float64Array): Prepared {
+  const { rows } = dataset.y;
+  const out = room && matrix(room.subarray(0, rows * inputs.length), rows, inputs.length);
+  const values = inputMatrix(columnsOf(dataset), rows, inputs, out);
+  return { dataset: { ...dataset, source: values }, inputs, values, room, encoded: new Map() };
 }
 
 function makeFold(whole: Dataset, { train, test }: Split): Fold {

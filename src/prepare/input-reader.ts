@@ -102,10 +102,14 @@ export function writeRows(writers: readonly ColumnWriter[], start: number, out: 
 }
 
 /** The inputs' numbers for every row, in shared memory. The columns already have the inputs' types. */
-export function inputMatrix(columns: readonly Column[], rows: number, inputs: readonly InputColumn[]): Matrix {
+export function inputMatrix(
+  columns: readonly Column[],
+  rows: number,
+  inputs: readonly InputColumn[],
+  values = sharedMatrix(rows, inputs.length),
+): Matrix {
   const byName = new Map(columns.map((column) => [column.name, column]));
   const writers = inputs.map((input) => columnWriter(byName.get(input.name) as Column, input, levelReader(input)));
-  const values = sharedMatrix(rows, inputs.length);
   writeRows(writers, 0, values);
   return withTexts(values, inputs, (name) => columnTexts(byName.get(name) as Column));
 }

@@ -1,4 +1,5 @@
-import { type Matrix, sharedMatrix } from "../../core/matrix.ts";
+import { sharedArray } from "../../core/arrays.ts";
+import type { Matrix } from "../../core/matrix.ts";
 import { openPart } from "../../core/open-part.ts";
 import { arrayOf, check, onlyChild, type Part, part } from "../../core/part.ts";
 import type { Feature, ModelKind, Query } from "../../core/predictor.ts";
@@ -36,10 +37,13 @@ export type Derivation = {
 export const derivedPart = (derivation: Derivation, child: Part): Part =>
   part("derived", { arrays: derivation, children: [child] });
 
-export function derive({ input, operation, argument, table }: Derivation, { data, rows, cols, texts }: Matrix): Matrix {
+export function derive(
+  { input, operation, argument, table }: Derivation,
+  { data, rows, cols, texts }: Matrix,
+  out: Float64Array = rows === 1 ? new Float64Array(input.length) : sharedArray(Float64Array, rows * input.length),
+): Matrix {
   const width = input.length;
-  const derived = rows === 1 ? { data: new Float64Array(width), rows, cols: width } : sharedMatrix(rows, width);
-  const out = derived.data;
+  const derived = { data: out, rows, cols: width };
   const date = new Date(0);
   for (let row = 0, to = 0; row < rows; row++) {
     for (let j = 0; j < width; j++, to++) {

@@ -1,7 +1,9 @@
+import { sharedArray } from "../../core/arrays.ts";
 import { columnOf, type Matrix } from "../../core/matrix.ts";
 import type { Dataset } from "../../learners/base/dataset.ts";
 import { codeCount, type InputColumn, MOST_LEVELS } from "../../prepare/inputs.ts";
 import { CALENDAR, CALENDAR_PARTS, COPY, DAYS_SINCE, type Derivation, derive, FOLD, LOOK_UP } from "./derived.ts";
+import { deriveInPlace } from "./in-place.ts";
 import { encodeTarget } from "./target-encoding.ts";
 import { uselessInputs } from "./useless-columns.ts";
 
@@ -41,6 +43,10 @@ export function usefulSteps(
   return offers.flatMap(([applies, step]) => (applies ? [step] : []));
 }
 
+/** Memory for the inputs, with as much again for steps that add columns. Pages that stay unused take none. */
+export const roomForSteps = ({ dateParts, encodeTarget }: Steps, rows: number, cols: number): Float64Array =>
+  sharedArray(Float64Array, rows * cols * (dateParts || encodeTarget ? 2 : 1));
+
 /** The target as numbers: itself, or an indicator per class. */
 function targetsOf({ y, classes }: Dataset): Float64Array[] {
   const encoded = classes.slice(classes.length === 2 ? 1 : 0).slice(0, MOST_ENCODED_CLASSES);
@@ -57,8 +63,14 @@ export interface Derived {
   readonly values: Matrix;
 }
 
-/** Fits the steps that change columns. */
-export function fitSteps(steps: Steps, values: Matrix, inputs: readonly InputColumn[], dataset: Dataset): Derived {
+/** Fits the steps that change columns. Their values go into `room`, which begins with `values`, if they fit there. */
+export function fitSteps(
+  steps: Steps,
+  values: Matrix,
+  inputs: readonly InputColumn[],
+  dataset: Dataset,
+  room?: Float64Array,
+): Derived {
   const useless = new Set(steps.dropUseless ? uselessInputs(values, inputs, targetsOf(dataset), steps.omit) : []);
   const kept = inputs.flatMap((input, index) => (steps.omit?.includes(input.name) ? [] : [{ input, index }]));
 
@@ -106,7 +118,8 @@ export function fitSteps(steps: Steps, values: Matrix, inputs: readonly InputCol
     argument: Int32Array.from(columns, (column) => column.argument),
     table: Float64Array.from(table),
   };
-  const derived = derive(derivation, values);
+  const fits = room && room.length >= values.rows * columns.length;
+  const derived = fits ? deriveInPlace(derivation, values, room) : derive(derivation, values);
   columns.forEach(({ outOfFold }, j) => {
     outOfFold?.forEach((value, row) => {
       derived.data[row * derived.cols + j] = value;

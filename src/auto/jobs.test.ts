@@ -5,7 +5,7 @@ import { definitionOf, fitRecipe } from "./fit-recipe.ts";
 import { inputsOf, prepare } from "./folds.ts";
 import { runJob } from "./jobs.ts";
 import { setUpProblem } from "./protocol/problem.ts";
-import { fitSteps, roomForSteps } from "./steps/steps.ts";
+import { fitSteps } from "./steps/steps.ts";
 
 const random = new Random(5);
 const someDay = () => new Date(random.below(900) * 86_400_000);
@@ -26,9 +26,9 @@ test.each([
   ["outgrow the room", { dateParts: true }, manyDates, false],
 ])("a final fit whose steps %s is the same as one on a copy of the inputs", (_, steps, dataset, inPlace) => {
   const inputs = inputsOf(dataset);
-  const [apart, room] = [prepare(dataset), roomForSteps(steps, dataset.y.rows, inputs.length)];
-  const { values } = fitSteps(steps, prepare(dataset, inputs, room).values, inputs, dataset, room);
-  expect(values.data.buffer === room.buffer).toBe(inPlace);
+  const [apart, once] = [prepare(dataset), prepare(dataset, inputs, steps)];
+  const { values } = fitSteps(steps, once.values, inputs, dataset, once.room);
+  expect(values.data.buffer === once.values.data.buffer).toBe(inPlace);
   expect(values).toEqual(fitSteps(steps, apart.values, inputs, dataset).values);
 
   const learner = catalog().learners.find(({ name }) => name === "decisionTreeRegressor");

@@ -7,7 +7,6 @@ import { fitSpreads } from "./fit-spread.ts";
 import { forgetFolds, prepare } from "./folds.ts";
 import type { Spread } from "./interval.ts";
 import { runTrial } from "./run-trial.ts";
-import { roomForSteps } from "./steps/steps.ts";
 import type { Recipe, Trial, TrialResult, Workload } from "./trial.ts";
 
 /** Each kind of work that `autoFit` hands to a worker: what it takes, and what it gives. */
@@ -34,8 +33,8 @@ export function runJob(catalog: Catalog, job: Job): JobResult<JobName> {
   if (job.name === "trial") return runTrial(catalog, job.workload, job.trial);
   forgetFolds();
   if (job.name === "spread") return fitSpreads(catalog, job.errors, job.inputLists);
-  const { recipe, dataset } = job;
-  const prepared = prepare(dataset, job.inputs, roomForSteps(recipe.steps, dataset.y.rows, job.inputs.length));
+  const { recipe } = job;
+  const prepared = prepare(job.dataset, job.inputs, recipe.steps);
   // Before the steps overwrite the values.
   const inputs = withStats(job.inputs, prepared.values, columnStats(prepared.values)).all();
   return { part: fitRecipe(definitionOf(catalog, recipe), recipe, prepared, job.threads).part, inputs };

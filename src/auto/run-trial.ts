@@ -39,7 +39,9 @@ export function runTrial(catalog: Catalog, workload: Workload, { recipe: given, 
   const run = (recipe: Recipe, count: number, watching: boolean): Answered[] =>
     splits
       .slice(0, count)
-      .map((_, index) => answerFold(catalog, definition, recipe, foldOf(workload, stage, index), watching, values));
+      .map((_, index) =>
+        answerFold(catalog, definition, recipe, foldOf(workload, stage, index, recipe.steps), watching, values),
+      );
   const meanRounds = (runs: readonly Answered[]): number | undefined =>
     Math.ceil(summarise(runs.flatMap(({ rounds }) => rounds ?? [])).mean) || undefined;
 

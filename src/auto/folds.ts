@@ -11,7 +11,7 @@ import type { Workload } from "./trial.ts";
 
 /** Per worker, beside the fold in use. */
 const MOST_CACHED_BYTES = 200e6;
-/** A fold with more values is made anew for each fit, which costs less time than a copy for the steps costs memory. */
+/** A fold with more values is made anew for each fit, so that the steps can overwrite it and need no second matrix. */
 const MOST_CACHED_VALUES = 12e6;
 
 export interface Fold extends Prepared {
